@@ -1,0 +1,1 @@
+"""Tells whether a recogniser's confidence can be trusted, and makes it trustworthy."""

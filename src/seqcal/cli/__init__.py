@@ -1,0 +1,1 @@
+"""The `seqcal` command: one module a subcommand."""

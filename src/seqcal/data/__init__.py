@@ -1,0 +1,1 @@
+"""Samples: reading, rendering, corrupting and storing them. No torch here."""

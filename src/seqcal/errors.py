@@ -1,0 +1,28 @@
+"""Faults that the user can mend, as opposed to bugs."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the place and the cause."""
+
+
+def nearest(name: object, valid: Iterable[str]) -> str:
+    """The hint that follows an unknown name: the closest valid one, or else all of them."""
+    choices = list(valid)
+    close = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.5)
+    if close:
+        return f"did you mean '{close[0]}'?"
+    return f"choose from: {', '.join(choices)}" if choices else "none is taken here"
+
+
+@contextmanager
+def exit_on_input_error() -> Iterator[None]:
+    """End the program with a plain message, not a traceback, where the user can mend the fault."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")

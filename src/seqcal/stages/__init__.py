@@ -1,0 +1,1 @@
+"""One module a workflow rule, run as `python -m seqcal.stages.NAME`."""

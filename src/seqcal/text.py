@@ -1,0 +1,38 @@
+"""The rule by which labels are compared, and the symbols a model can write."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+ENGLISH = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """Symbols are numbered from 1. Token 0 is CTC's blank, attention's end token, and padding."""
+
+    symbols: str = ENGLISH
+
+    @property
+    def classes(self) -> int:
+        return len(self.symbols) + 1
+
+    @cached_property
+    def _tokens(self) -> dict[str, int]:
+        return {symbol: token for token, symbol in enumerate(self.symbols, start=1)}
+
+    def normalize(self, text: str) -> str:
+        """Keep each symbol of the alphabet; fold the rest by case, accent and width, or drop it."""
+        return "".join(char if char in self._tokens else self._fold(char) for char in text)
+
+    def _fold(self, char: str) -> str:
+        if (lower := char.lower()) in self._tokens:
+            return lower
+        parts = unicodedata.normalize("NFKD", char).casefold()
+        return "".join(part for part in parts if part in self._tokens)
+
+    def encode(self, label: str) -> list[int]:
+        return [self._tokens[symbol] for symbol in label]
+
+    def decode(self, tokens: list[int]) -> str:
+        return "".join(self.symbols[token - 1] for token in tokens if token)
