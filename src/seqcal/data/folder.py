@@ -1,0 +1,78 @@
+"""Reads a folder of images with a label file: on each line a file name, then its text."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from seqcal.data.source import Part, Sample, Source, spans
+from seqcal.errors import InputError
+
+# The name ends at its extension, so both it and the label may hold spaces and separators.
+LINE = re.compile(
+    r'\s*"?(?P<name>.+?\.(?:jpe?g|png|bmp|tiff?|webp|p[gp]m))"?'
+    r"(?: *(?P<separator>[\t,;|]) *| +|$)(?P<label>.*)",
+    re.IGNORECASE,
+)
+
+
+class LabelledFolder(Source):
+    path: Path
+    labels: Path = Path("labels.txt")
+    """The label file, within `path`."""
+    name: str | None = None
+    """The dataset's name in the results. By default, the folder's."""
+
+    def files(self, data_root: Path) -> list[Path]:
+        folder = data_root / self.path
+        if not (folder / self.labels).is_file():
+            raise InputError(f"{folder / self.labels}: no such label file; is data_root right?")
+        return sorted(path for path in folder.rglob("*") if path.is_file())
+
+    def parts(self, data_root: Path) -> Iterator[Part]:
+        folder = data_root / self.path
+        rows = read_labels(folder / self.labels)
+        for span in spans(len(rows)):
+            yield partial(_read, folder, self.name or folder.name, rows[span.start : span.stop])
+
+
+def read_labels(path: Path) -> list[tuple[str, str]]:
+    """File names and labels. Empty rows, and a title or header above the first name, are skipped."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
+    rows: dict[str, str] = {}
+    for number, line in enumerate(lines, start=1):
+        place = f"{path}, line {number}"
+        if match := LINE.fullmatch(line):
+            name = match["name"].replace("\\", "/")
+            if name in rows:
+                raise InputError(f"{place}: '{name}' is listed twice")
+            rows[name] = _label(match["label"], match["separator"], place)
+        elif rows and line.strip(' \t,;|"'):
+            raise InputError(f"{place}: expected an image's file name and its label, not {line!r}")
+    if not rows:
+        raise InputError(f"{path}: no line starts with an image's file name")
+    return list(rows.items())
+
+
+def _label(text: str, separator: str | None, place: str) -> str:
+    if separator is None:
+        return text.strip()
+    quoted = text.startswith('"') and text.rstrip(separator + " ").endswith('"')
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    cells = next(csv.reader([text.replace('\\"', '""')], delimiter=separator, quoting=quoting), [])
+    if any(cell.strip() for cell in cells[1:]):
+        raise InputError(
+            f"{place}: more than two columns; put a label that holds {separator!r} in double quotes"
+        )
+    return cells[0].strip() if cells else ""
+
+
+def _read(folder: Path, dataset: str, rows: list[tuple[str, str]]) -> Iterator[Sample]:
+    for name, label in rows:
+        image = folder / name
+        data = image.read_bytes() if image.is_file() else b""
+        yield Sample(f"{dataset}/{name}", dataset, label, data)

@@ -1,0 +1,105 @@
+"""Turns sources into a store: normalises labels, drops what cannot be used, and counts it."""
+
+import logging
+from collections import Counter
+from collections.abc import Container, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Literal
+
+import cv2
+
+from seqcal.data.images import decode
+from seqcal.data.source import Part, Sample, Source
+from seqcal.data.store import KEPT, Outcomes, write_manifest, write_shard
+from seqcal.errors import InputError
+from seqcal.files import atomic
+from seqcal.text import Alphabet
+
+log = logging.getLogger(__name__)
+
+Split = Literal["train", "validation", "test"]
+
+STANDARD_TEST_SIZES = {
+    "IIIT5k_3000": 3000,
+    "SVT": 647,
+    "IC03_860": 860,
+    "IC03_867": 867,
+    "IC13_857": 857,
+    "IC13_1015": 1015,
+    "IC15_1811": 1811,
+    "IC15_2077": 2077,
+    "SVTP": 645,
+    "CUTE80": 288,
+}
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """Decides which samples of a split are kept."""
+
+    split: Split
+    alphabet: Alphabet
+    max_length: int
+    tested: Container[Sample] = ()
+
+    def outcome(self, sample: Sample) -> str:
+        if not sample.data:
+            return "missing image"
+        try:
+            decode(sample.data, cv2.IMREAD_GRAYSCALE)
+        except InputError:
+            return "undecodable image"
+        if self.split == "test":  # whatever its label, so that test sets keep their sizes
+            return KEPT
+        if not sample.label:
+            return "empty label"
+        if len(sample.label) > self.max_length:
+            return "label too long"
+        return "also in a test set" if sample in self.tested else KEPT
+
+
+def prepare(
+    sources: Sequence[Source], data_root: Path, sieve: Sieve, out: Path, processes: int = 1
+) -> None:
+    parts = [part for source in sources for part in source.parts(data_root)]
+    outcomes = Outcomes()
+    with atomic(out) as folder, ProcessPoolExecutor(processes, get_context("spawn")) as pool:
+        run = pool.map if min(processes, len(parts)) > 1 else map
+        for done, counts in enumerate(run(partial(_write, folder, sieve), enumerate(parts)), 1):
+            outcomes += counts
+            log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
+        _check(sieve.split, outcomes)
+        write_manifest(folder, len(parts), outcomes)
+    for (dataset, outcome), count in outcomes.items():
+        log.info("%s data: %s: %d %s", sieve.split, dataset, count, outcome)
+
+
+def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> Outcomes:
+    shard, part = numbered
+    kept, outcomes = [], Outcomes()
+    for raw in part():
+        sample = raw._replace(label=sieve.alphabet.normalize(raw.label))
+        outcome = sieve.outcome(sample)
+        outcomes[sample.dataset, outcome] += 1
+        if outcome == KEPT:
+            kept.append(sample)
+    write_shard(folder, shard, kept)
+    return outcomes
+
+
+def _check(split: Split, outcomes: Outcomes) -> None:
+    for dataset in dict.fromkeys(name for name, _ in outcomes):
+        counts = Counter({why: n for (name, why), n in outcomes.items() if name == dataset})
+        found = ", ".join(f"{count} {why}" for why, count in counts.items())
+        if not counts[KEPT]:
+            raise InputError(f"the {split} set '{dataset}' has no usable sample: {found}")
+        standard = STANDARD_TEST_SIZES.get(dataset.rpartition("/")[2])
+        if split == "test" and standard and counts[KEPT] != standard:
+            raise InputError(
+                f"the test set '{dataset}' should have {standard} samples, but has {found}; "
+                "copy it again, or give it another name if it is not the standard set"
+            )

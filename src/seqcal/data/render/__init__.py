@@ -1,0 +1,1 @@
+"""A synthetic word renderer that stands in for Synth90K offline."""

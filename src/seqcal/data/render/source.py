@@ -1,0 +1,45 @@
+"""Rendered words as a source of samples."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import ClassVar
+
+from pydantic import Field, PositiveInt
+
+from seqcal.data.render.appearance import photograph
+from seqcal.data.render.fonts import Font, find_fonts
+from seqcal.data.render.layout import lay_out
+from seqcal.data.render.words import draw_text
+from seqcal.data.source import Part, Sample, Source, spans
+
+_font = cache(Font)
+
+
+class RenderedWords(Source):
+    synthetic: ClassVar[bool] = True
+
+    name: str
+    """The dataset's name. It seeds the words too, so that two names never give the same images."""
+    count: PositiveInt
+    fonts: list[str] = Field(min_length=1)
+    install_fonts: str | None = None
+    """The command to suggest when a font is missing. It is never run."""
+    difficulty: float = Field(default=1.0, ge=0, le=2)
+    """Scales clutter, perspective, texture, blur and noise. 1 resembles street photographs."""
+
+    def files(self, data_root: Path) -> list[Path]:
+        return find_fonts(self.fonts, data_root, self.install_fonts)
+
+    def parts(self, data_root: Path) -> Iterator[Part]:
+        fonts = self.files(data_root)
+        return (partial(self._render, fonts, span) for span in spans(self.count))
+
+    def _render(self, fonts: list[Path], span: range) -> Iterator[Sample]:
+        random = Random(f"{self.name}/{span.start}")
+        for number in span:
+            text = draw_text(random)
+            ink = lay_out(text, _font(random.choice(fonts)), self.difficulty, random)
+            image = photograph(ink, self.difficulty, random)
+            yield Sample(f"{self.name}/{number + 1}", self.name, text, image)

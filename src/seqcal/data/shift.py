@@ -1,0 +1,35 @@
+"""Makes a corrupted copy of a store."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from seqcal.data.images import Pixels, decode, encode
+from seqcal.data.source import Sample
+from seqcal.data.store import Store, write_manifest, write_shard
+from seqcal.files import atomic
+
+Corruption = Callable[[Pixels, int, np.random.RandomState], Pixels]
+Severity = Literal["mixed", 1, 2, 3, 4, 5]
+
+SHARD_SIZE = 2_000  # smaller than elsewhere, since these images are not compressed
+
+
+def corrupt_store(
+    clean: Store, corruption: Corruption, severity: Severity, seed: int, out: Path
+) -> None:
+    random = np.random.RandomState()
+
+    def corrupt(sample: Sample) -> Sample:
+        # Seeded by the sample's id, so its result does not depend on what else is in the store.
+        random.seed(zlib.crc32(f"{seed}/{sample.id}".encode()))
+        level = random.randint(1, 6) if severity == "mixed" else severity
+        return sample._replace(data=encode(corruption(decode(sample.data), level, random)))
+
+    with atomic(out) as folder:
+        for shard, samples in enumerate(clean.batches(range(len(clean)), SHARD_SIZE)):
+            write_shard(folder, shard, [corrupt(sample) for sample in samples])
+        write_manifest(folder, shard + 1, clean.outcomes)

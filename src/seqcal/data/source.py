@@ -1,0 +1,40 @@
+"""What every reader of samples offers."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from seqcal.settings import Settings
+
+PART_SIZE = 20_000
+
+
+class Sample(NamedTuple):
+    id: str
+    dataset: str
+    label: str
+    data: bytes
+    """The bytes of an image file. Empty where the source has lost the file."""
+
+
+Part = Callable[[], Iterable[Sample]]
+"""A picklable piece of a source, which one process turns into one shard."""
+
+
+class Source(Settings):
+    """A reader's fields are its keys in the config. Its paths are relative to `data_root`."""
+
+    synthetic: ClassVar[bool] = False
+
+    @abstractmethod
+    def files(self, data_root: Path) -> list[Path]:
+        """The files whose change changes the samples. Raises InputError if some are missing."""
+
+    @abstractmethod
+    def parts(self, data_root: Path) -> Iterator[Part]: ...
+
+
+def spans(count: int) -> list[range]:
+    """Cut `range(count)` into pieces of a size that suits a part."""
+    return [range(start, min(start + PART_SIZE, count)) for start in range(0, count, PART_SIZE)]

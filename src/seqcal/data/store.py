@@ -1,0 +1,101 @@
+"""The prepared store: a folder of shards, read by memory map in any order.
+
+A shard is a safetensors file of the samples' bytes, end to end, and a Parquet file of their ids,
+datasets, labels and offsets. `manifest.json` lists the shards and counts what was dropped.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from seqcal.data.source import Sample
+from seqcal.errors import InputError
+from seqcal.files import FORMAT_METADATA, read_json, write_json
+
+KEPT = "kept"
+Outcomes = Counter[tuple[str, str]]
+"""Samples counted by dataset and by outcome: KEPT, or the reason for dropping them."""
+
+INDEX = pa.schema(
+    [
+        ("id", pa.string()),
+        ("dataset", pa.string()),
+        ("label", pa.string()),
+        ("shard", pa.int32()),
+        ("start", pa.int64()),
+        ("stop", pa.int64()),
+    ],
+    metadata=FORMAT_METADATA,
+)
+
+
+def write_shard(folder: Path, shard: int, samples: Sequence[Sample]) -> None:
+    folder.mkdir(exist_ok=True)
+    offsets = np.cumsum([0, *(len(sample.data) for sample in samples)])
+    columns = {name: [getattr(s, name) for s in samples] for name in ("id", "dataset", "label")}
+    places = {"shard": [shard] * len(samples), "start": offsets[:-1], "stop": offsets[1:]}
+    pq.write_table(pa.table(columns | places, INDEX), folder / f"{shard:05d}.parquet")
+    data = np.frombuffer(b"".join(sample.data for sample in samples), np.uint8)
+    save_file({"data": data}, folder / f"{shard:05d}.safetensors", FORMAT_METADATA)
+
+
+def write_manifest(folder: Path, shards: int, outcomes: Outcomes) -> None:
+    counts = [[dataset, outcome, count] for (dataset, outcome), count in outcomes.items()]
+    write_json(folder / "manifest.json", {"shards": shards, "outcomes": counts})
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        manifest = read_json(folder / "manifest.json")
+        self._shards = range(manifest["shards"])
+        self.outcomes = Outcomes({(name, why): count for name, why, count in manifest["outcomes"]})
+
+    def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:
+        """Memory maps cannot be pickled: another process opens its own."""
+        return Store, (self.folder,)
+
+    def __len__(self) -> int:
+        return self.index.num_rows
+
+    def __iter__(self) -> Iterator[Sample]:
+        for batch in self.batches(range(len(self)), 1024):
+            yield from batch
+
+    def batches(self, rows: Sequence[int], size: int) -> Iterator[list[Sample]]:
+        for start in range(0, len(rows), size):
+            yield self.read(rows[start : start + size])
+
+    def read(self, rows: Iterable[int]) -> list[Sample]:
+        taken = self.index.take(np.fromiter(rows, np.int64)).to_pydict()
+        return [
+            Sample(id_, dataset, label, self._data[shard][start:stop].tobytes())
+            for id_, dataset, label, shard, start, stop in zip(*taken.values(), strict=True)
+        ]
+
+    @cached_property
+    def index(self) -> pa.Table:
+        """Every sample's id, dataset and label, without its bytes."""
+        tables = [self._open(pq.ParquetFile, f"{n:05d}.parquet").read() for n in self._shards]
+        return pa.concat_tables(tables).combine_chunks()
+
+    @cached_property
+    def _data(self) -> list[Any]:
+        files = [self._open(safe_open, f"{n:05d}.safetensors", "numpy") for n in self._shards]
+        return [file.get_slice("data") for file in files]
+
+    def _open(self, opener: Any, name: str, *arguments: str) -> Any:
+        try:
+            return opener(self.folder / name, *arguments)
+        except (OSError, SafetensorError, pa.ArrowInvalid) as error:
+            raise InputError(
+                f"{self.folder / name} is damaged ({error}); delete its folder to prepare it again"
+            ) from None
