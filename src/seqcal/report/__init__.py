@@ -1,0 +1,1 @@
+"""The HTML report, made from an experiment's tables alone."""

@@ -1,0 +1,40 @@
+"""Writes the report: one HTML file that needs no network and no scripts."""
+
+import shutil
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from seqcal.files import atomic
+from seqcal.report.formats import FILTERS
+from seqcal.report.plots import colours
+from seqcal.report.sections import SECTIONS
+from seqcal.report.study import FILES, Study, read_study
+
+
+def write_report(tables: Path, out: Path) -> None:
+    """Report on the folder `tables`, whose files are copied beside the page `out`."""
+    page = _render(read_study(tables))
+    for name in FILES:
+        with atomic(out.with_name(name)) as partial:
+            shutil.copyfile(tables / name, partial)
+    with atomic(out) as partial:
+        partial.write_text(page, encoding="utf-8")
+
+
+def _render(study: Study) -> str:
+    templates = Environment(
+        loader=PackageLoader("seqcal.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(FILTERS)
+    templates.globals["colours"] = colours(study.methods)
+    sections = [
+        {"name": view_of.__name__, "title": title, "view": view}
+        for title, view_of in SECTIONS.items()
+        if (view := view_of(study))
+    ]
+    return templates.get_template("page.html").render(study=study, sections=sections)

@@ -1,0 +1,114 @@
+"""Reads the CSV tables behind the report, and picks rows from them."""
+
+import csv
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from seqcal.errors import InputError
+
+Row = Mapping[str, Any]
+
+# Other columns may be present, and are left as text.
+COLUMNS = {
+    "metrics": "benchmark model method setting calibrator dataset condition severity "
+    "metric value low high n",
+    "comparisons": "benchmark model method against against_calibrator metric value low high level",
+    "reliability": "benchmark model method calibrator condition lower upper count confidence "
+    "accuracy",
+    "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
+    "temperatures": "benchmark model method temperature at_bound",
+    "samples": "benchmark split dataset outcome count",
+}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def side_of(self, reference: float) -> int:
+        """-1 or 1 where the whole interval is below or above `reference`, and otherwise 0."""
+        if self.low is None or self.high is None:
+            return 0
+        return (self.low > reference) - (self.high < reference)
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    rows: list[Row]
+    _indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Row]]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, **wanted: object) -> "Table":
+        # A page asks for thousands of cells, too many to scan the rows for each.
+        columns = tuple(wanted)
+        if columns not in self._indexes:
+            index = self._indexes[columns] = defaultdict(list)
+            for row in self.rows:
+                index[tuple(row[column] for column in columns)].append(row)
+        return Table(self.path, self._indexes[columns].get(tuple(wanted.values()), []))
+
+    def distinct(self, column: str) -> list[Any]:
+        """A column's values in order of first appearance, which is the order of display."""
+        return list(dict.fromkeys(row[column] for row in self.rows))
+
+    def one(self, **wanted: object) -> Row | None:
+        rows = self.where(**wanted).rows
+        if len(rows) > 1:
+            place = ", ".join(f"{column} {value}" for column, value in wanted.items())
+            raise InputError(f"{self.path}: {len(rows)} rows have {place}; the report needs one")
+        return rows[0] if rows else None
+
+    def estimate(self, **wanted: object) -> Estimate | None:
+        row = self.one(**wanted)
+        if row is None or row["value"] is None:
+            return None
+        return Estimate(row["value"], row["low"], row["high"])
+
+
+def read_table(folder: Path, name: str) -> Table:
+    path = folder / f"{name}.csv"
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        reader = csv.DictReader(file, restval="")
+        for column in COLUMNS[name].split():
+            if column not in (reader.fieldnames or ()):
+                raise InputError(f"{path}: the column '{column}' is missing")
+        return Table(path, [_parse(row, path, reader.line_num) for row in reader])
+
+
+def _parse(row: dict[str, Any], path: Path, line: int) -> Row:
+    for column in row.keys() & _PARSERS.keys():
+        try:
+            row[column] = _PARSERS[column](row[column])
+        except ValueError:
+            raise InputError(f"{path}, line {line}: {column} can't be {row[column]!r}") from None
+    return row
+
+
+def _number(text: str) -> float | None:
+    return float(text) if text and math.isfinite(float(text)) else None
+
+
+def _flag(text: str) -> bool:
+    return bool(["false", "true"].index(text.lower()))
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(["value", "low", "high", "level", "confidence", "accuracy"], _number),
+    **dict.fromkeys(["lower", "upper", "temperature"], float),
+    **dict.fromkeys(["n", "count"], int),
+    **dict.fromkeys(["chosen", "on_edge", "at_bound"], _flag),
+}
