@@ -1,40 +1,89 @@
 """Finds samples that reappear in a test set, even if they were cropped afresh."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
+import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from cv2.typing import MatLike
 
-from seqcal.data.images import GreyCrops
+from seqcal.data.images import decode
 from seqcal.data.source import Sample
 
-THUMBNAIL = GreyCrops(height=20, width=56)
-MARGIN = 2
-MIN_CORRELATION = 0.9
+# On the English sets, fresh crops of one photograph mostly score over 0.99. Around this value
+# lie other shots of the same sign, and from about 0.93 down the same word on other signs.
+MIN_LIKENESS = 0.95
+MAX_COLOUR_GAP = 30  # between mean colours, in levels of 255; spares most pairs the alignment
+
+WIDTH, HEIGHT = 96, 32
+MARGIN_X, MARGIN_Y = 12, 5  # left out of the comparison, since two crops differ at their edges
+# Heavy blur lets the alignment cross a large offset, but can lead it astray.
+BLUR_SCHEDULES = ((15, 3), (5,))
+STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
+
+
+class _Thumbnail(NamedTuple):
+    pixels: MatLike
+    mean_colour: MatLike
 
 
 class Overlap:
-    """A sample reappears if a test sample has its label and, up to a small shift, its picture."""
+    """A sample reappears if a test sample has its label and, once aligned, its picture."""
 
     def __init__(self, test: Iterable[Sample]) -> None:
-        self._centres: dict[str, list[NDArray[np.float32]]] = defaultdict(list)
+        self._files: dict[str, list[bytes]] = defaultdict(list)
         for sample in test:
-            views = _views(sample)
-            self._centres[sample.label].append(views[len(views) // 2].copy())
+            self._files[sample.label].append(sample.data)
+        self._thumbnails: dict[str, list[_Thumbnail]] = {}
 
-    def __contains__(self, sample: Sample) -> bool:
-        centres = self._centres.get(sample.label)
-        if not centres:
+    def __contains__(self, sample: object) -> bool:
+        if not isinstance(sample, Sample) or sample.label not in self._files:
             return False
-        return bool((_views(sample) @ np.stack(centres).T).max() >= MIN_CORRELATION)
+        if sample.label not in self._thumbnails:
+            self._thumbnails[sample.label] = list(map(_thumbnail, self._files[sample.label]))
+        ours = _thumbnail(sample.data)
+        return any(_same_picture(ours, theirs) for theirs in self._thumbnails[sample.label])
 
 
-def _views(sample: Sample) -> NDArray[np.float32]:
-    """The thumbnail's middle at every shift, each scaled so that a dot product is a correlation."""
-    thumbnail = THUMBNAIL([sample.data])[0].astype(np.float32)
-    window = (THUMBNAIL.height - 2 * MARGIN, THUMBNAIL.width - 2 * MARGIN)
-    views = sliding_window_view(thumbnail, window).reshape(-1, window[0] * window[1])
-    views = views - views.mean(axis=1, keepdims=True)
-    return views / (np.linalg.norm(views, axis=1, keepdims=True) + 1e-6)
+def _thumbnail(data: bytes) -> _Thumbnail:
+    pixels = cv2.resize(decode(data), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+    return _Thumbnail(pixels, np.array(cv2.mean(pixels)))
+
+
+def _same_picture(ours: _Thumbnail, theirs: _Thumbnail) -> bool:
+    if np.abs(ours.mean_colour - theirs.mean_colour).max() > MAX_COLOUR_GAP:
+        return False
+    whole = ours.pixels.astype(np.float32)
+    middle = theirs.pixels[MARGIN_Y:-MARGIN_Y, MARGIN_X:-MARGIN_X].astype(np.float32)
+    return any(_likeness(view, middle) >= MIN_LIKENESS for view in _aligned(whole, middle))
+
+
+def _aligned(whole: MatLike, middle: MatLike) -> Iterator[MatLike]:
+    """Views of `whole` that may match `middle`: as it lies, then shifted and stretched to fit."""
+    yield whole[MARGIN_Y:-MARGIN_Y, MARGIN_X:-MARGIN_X]
+    target, source = _centred_grey(middle), _centred_grey(whole)
+    everywhere = np.ones(source.shape, np.uint8)
+    for blurs in BLUR_SCHEDULES:
+        warp: MatLike = np.array([[1, 0, MARGIN_X], [0, 1, MARGIN_Y]], np.float32)
+        with suppress(cv2.error):  # how OpenCV says that the alignment did not converge
+            for blur in blurs:
+                _, warp = cv2.findTransformECC(
+                    target, source, warp, cv2.MOTION_AFFINE, STOP, everywhere, blur
+                )
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            yield cv2.warpAffine(whole, warp, target.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
+
+
+def _centred_grey(image: MatLike) -> MatLike:
+    """Faint text on a bright ground aligns only once the ground's level is taken off."""
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    return grey - np.float32(grey.mean())
+
+
+def _likeness(first: MatLike, second: MatLike) -> float:
+    """1 for equal pictures. Unlike a correlation, it falls when colour or contrast differs."""
+    first, second = (cv2.GaussianBlur(image, (3, 3), 0) for image in (first, second))
+    contrast = sum(np.square(cv2.meanStdDev(image)[1]).mean() for image in (first, second))
+    return float(1 - np.square(first - second).mean() / (contrast + 1e-3))
