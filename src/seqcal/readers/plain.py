@@ -1,0 +1,69 @@
+"""The plain predictions table: a confidence, and an outcome or the two texts that decide it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from seqcal.errors import InputError
+from seqcal.readers.categories import encoded, joined, look_alikes
+from seqcal.readers.columns import ColumnFinder, Columns
+from seqcal.readers.formats import open_table
+from seqcal.readers.judges import choose_judge
+from seqcal.readers.predictions import Predictions
+from seqcal.readers.table import Table
+from seqcal.readers.values import as_confidences
+
+
+def read_predictions(
+    path: Path | str,
+    columns: Columns | None = None,
+    *,
+    file_format: str | None = None,
+    normalize: bool = False,
+    categories: Sequence[str] = (),
+) -> Predictions:
+    """Read a CSV, TSV, JSON Lines or Parquet table, keeping only what the metrics need.
+
+    `normalize` compares texts without case, accents, spaces and punctuation. `categories` names
+    further columns to keep, such as those to slice by.
+    """
+    path, columns = Path(path), columns or Columns()
+    try:
+        table = open_table(path, file_format, columns.expected)
+        return _read(path, table, columns, normalize, categories)
+    except UnicodeDecodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 10]
+        raise InputError(f"{path}, near {near!r}: not UTF-8 text. Save it as UTF-8") from None
+
+
+def _read(
+    path: Path, table: Table, columns: Columns, normalize: bool, categories: Sequence[str]
+) -> Predictions:
+    finder = ColumnFinder(path, table.names)
+    confidence = finder.find(columns.confidence or "confidence", "--confidence")
+    judge = choose_judge(finder, columns, normalize)
+    kept = {asked: finder.find(asked) for asked in categories}
+
+    scores, outcomes = [], []
+    chunks: dict[str, list[pa.Array]] = {asked: [] for asked in kept}
+    for batch in table.batches(list(dict.fromkeys([confidence, *judge.names, *kept.values()]))):
+        if not len(batch[confidence].values):
+            continue
+        scores.append(as_confidences(batch[confidence]))
+        outcomes.append(judge.outcomes(batch))
+        for asked, name in kept.items():
+            chunks[asked].append(encoded(batch[name]))
+    if not scores:
+        raise InputError(f"{path}: there are no rows below the header")
+    whole = {asked: joined(parts) for asked, parts in chunks.items()}
+    notes = [*table.notes, *judge.notes()]
+    for asked, (names, _) in whole.items():
+        if pair := look_alikes(names):
+            notes.append(
+                f"{path}, column {asked!r}: {pair[0]!r} and {pair[1]!r} are kept apart, though they look alike"
+            )
+    return Predictions(
+        np.concatenate(scores), np.concatenate(outcomes), judge.description, whole, notes
+    )
