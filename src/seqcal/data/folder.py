@@ -15,6 +15,8 @@ LINE = re.compile(
     r"(?: *(?P<separator>[\t,;|]) *| +|$)(?P<label>.*)",
     re.IGNORECASE,
 )
+# A file of another kind with a label: as a first row, it must not pass for a title.
+OTHER_FILE = re.compile(r'\s*"?\S+\.[a-z]\w{1,3}"?[\t,;| ]+\w', re.IGNORECASE)
 
 
 class LabelledFolder(Source):
@@ -38,11 +40,13 @@ class LabelledFolder(Source):
 
 
 def read_labels(path: Path) -> list[tuple[str, str]]:
-    """File names and labels. Empty rows, and a title or header above the first name, are skipped."""
+    """File names and labels. Skips empty rows, and a title or header above the first name."""
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
+        raise InputError(
+            f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8"
+        ) from None
     rows: dict[str, str] = {}
     for number, line in enumerate(lines, start=1):
         place = f"{path}, line {number}"
@@ -51,10 +55,12 @@ def read_labels(path: Path) -> list[tuple[str, str]]:
             if name in rows:
                 raise InputError(f"{place}: '{name}' is listed twice")
             rows[name] = _label(match["label"], match["separator"], place)
-        elif rows and line.strip(' \t,;|"'):
+        elif (rows or OTHER_FILE.match(line)) and line.strip(' \t,;|"'):
             raise InputError(f"{place}: expected an image's file name and its label, not {line!r}")
     if not rows:
         raise InputError(f"{path}: no line starts with an image's file name")
+    if not any(rows.values()):
+        raise InputError(f"{path}: no label follows any file name; put the name first on each line")
     return list(rows.items())
 
 
@@ -62,13 +68,16 @@ def _label(text: str, separator: str | None, place: str) -> str:
     if separator is None:
         return text.strip()
     quoted = text.startswith('"') and text.rstrip(separator + " ").endswith('"')
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    cells = next(csv.reader([text.replace('\\"', '""')], delimiter=separator, quoting=quoting), [])
+    if quoted:
+        cells = next(csv.reader([text.replace('\\"', '""')], delimiter=separator))
+    else:
+        cells = text.split(separator)
     if any(cell.strip() for cell in cells[1:]):
         raise InputError(
-            f"{place}: more than two columns; put a label that holds {separator!r} in double quotes"
+            f"{place}: more than two columns; keep only the file name and the label, "
+            f"and put a label that holds {separator!r} in double quotes"
         )
-    return cells[0].strip() if cells else ""
+    return cells[0].strip()
 
 
 def _read(folder: Path, dataset: str, rows: list[tuple[str, str]]) -> Iterator[Sample]:

@@ -32,13 +32,17 @@ class LmdbTree(Source):
 
     def _folders(self, data_root: Path) -> dict[str, Path]:
         tree = data_root / self.path
-        walked = sorted(Path(at) for at, _, files in os.walk(tree, followlinks=True) if "data.mdb" in files)
+        walked = sorted(
+            Path(at) for at, _, files in os.walk(tree, followlinks=True) if "data.mdb" in files
+        )
         found = {at.name if at == tree else at.relative_to(tree).as_posix(): at for at in walked}
         if not found:
             raise InputError(f"{tree}: no LMDB (data.mdb) lies there; is data_root right?")
         for name in self.datasets or ():
             if name not in found:
-                raise InputError(f"{tree}: the dataset '{name}' is missing; it has {', '.join(found)}")
+                raise InputError(
+                    f"{tree}: the dataset '{name}' is missing; it has {', '.join(found)}"
+                )
         return {name: found[name] for name in self.datasets or found}
 
 

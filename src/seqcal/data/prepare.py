@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Literal
 
 import cv2
+import pyarrow.compute as pc
 
 from seqcal.data.images import decode
 from seqcal.data.source import Part, Sample, Source
-from seqcal.data.store import KEPT, Outcomes, write_manifest, write_shard
+from seqcal.data.store import KEPT, Outcomes, Store, write_manifest, write_shard
 from seqcal.errors import InputError
 from seqcal.files import atomic
 from seqcal.text import Alphabet
@@ -66,14 +67,17 @@ def prepare(
     sources: Sequence[Source], data_root: Path, sieve: Sieve, out: Path, processes: int = 1
 ) -> None:
     parts = [part for source in sources for part in source.parts(data_root)]
+    if not parts:
+        raise InputError(f"the {sieve.split} data has no samples")
     outcomes = Outcomes()
     with atomic(out) as folder, ProcessPoolExecutor(processes, get_context("spawn")) as pool:
         run = pool.map if min(processes, len(parts)) > 1 else map
         for done, counts in enumerate(run(partial(_write, folder, sieve), enumerate(parts)), 1):
             outcomes += counts
             log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
-        _check(sieve.split, outcomes)
         write_manifest(folder, len(parts), outcomes)
+        _check_ids(sieve.split, Store(folder))
+        _check_sizes(sieve.split, outcomes)
     for (dataset, outcome), count in outcomes.items():
         log.info("%s data: %s: %d %s", sieve.split, dataset, count, outcome)
 
@@ -91,7 +95,18 @@ def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> Outcomes:
     return outcomes
 
 
-def _check(split: Split, outcomes: Outcomes) -> None:
+def _check_ids(split: Split, store: Store) -> None:
+    """Ids seed the corruptions and pair one method's predictions with another's."""
+    ids = pc.value_counts(store.index["id"])
+    repeated = ids.field("values").filter(pc.greater(ids.field("counts"), 1))
+    if len(repeated):
+        raise InputError(
+            f"the {split} data holds the sample '{repeated[0]}' more than once; "
+            "list each source once, and give each dataset a name of its own"
+        )
+
+
+def _check_sizes(split: Split, outcomes: Outcomes) -> None:
     for dataset in dict.fromkeys(name for name, _ in outcomes):
         counts = Counter({why: n for (name, why), n in outcomes.items() if name == dataset})
         found = ", ".join(f"{count} {why}" for why, count in counts.items())

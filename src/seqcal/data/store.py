@@ -52,6 +52,11 @@ def write_manifest(folder: Path, shards: int, outcomes: Outcomes) -> None:
     write_json(folder / "manifest.json", {"shards": shards, "outcomes": counts})
 
 
+def _read_index(path: Path) -> pa.Table:
+    with pq.ParquetFile(path) as file:
+        return file.read()
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -84,7 +89,7 @@ class Store:
     @cached_property
     def index(self) -> pa.Table:
         """Every sample's id, dataset and label, without its bytes."""
-        tables = [self._open(pq.ParquetFile, f"{n:05d}.parquet").read() for n in self._shards]
+        tables = [self._open(_read_index, f"{n:05d}.parquet") for n in self._shards]
         return pa.concat_tables(tables).combine_chunks()
 
     @cached_property
