@@ -12,7 +12,9 @@ from seqcal.metrics.intervals import Estimate, Resampling, bounded, shrink
 from seqcal.metrics.samples import Floats, Integers, Samples, checked
 
 # A bin's gap within this many standard errors of 0 may be all noise.
-DOUBT = 1.5
+DOUBT = 2.0
+# A gap may also have come out too small, which makes it look more inflated than it is.
+UNDERSTATEMENT = 0.5
 
 
 class _Residuals(NamedTuple):
@@ -92,9 +94,11 @@ def _ece_margins(one: _Residuals, other: _Residuals, plan: Resampling) -> tuple[
 
 
 def _inflation(surplus: Floats, noise: Floats) -> tuple[Floats, Floats]:
-    """What noise adds to the summed gaps if they are as observed, and if doubtful ones are 0."""
-    doubted = shrink(surplus, DOUBT * noise.std(axis=0))
-    least, most = ((np.abs(gaps + noise) - np.abs(gaps)).sum(axis=1) for gaps in (surplus, doubted))
+    """What noise adds to the summed gaps if they are wider than seen, or doubtful ones are 0."""
+    spread = noise.std(axis=0)
+    widened = surplus + np.copysign(UNDERSTATEMENT * spread, surplus)
+    doubted = shrink(surplus, DOUBT * spread)
+    least, most = ((np.abs(gaps + noise) - np.abs(gaps)).sum(axis=1) for gaps in (widened, doubted))
     return least, most
 
 
