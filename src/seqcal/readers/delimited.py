@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from reprlib import repr as brief
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +76,7 @@ class DelimitedTable:
                     continue
                 too_short = len(row) < named and "".join(row).strip()
                 if too_short or "".join(row[width:]).strip():
-                    raise self._wrong_width(number, len(row))
+                    raise self._wrong_width(number, row)
                 yield (row + [""] * width)[:width]
         except csv.Error as error:
             raise InputError(
@@ -83,12 +84,12 @@ class DelimitedTable:
                 'Text with a quote goes in quotes, with its own doubled: "say ""hi"""'
             ) from None
 
-    def _wrong_width(self, number: int, cells: int) -> InputError:
+    def _wrong_width(self, number: int, row: list[str]) -> InputError:
         message = (
             f"{self.path}, row {number}: the header has {len(self.names)} cells "
-            f"and this row has {cells}"
+            f"and this row has {len(row)}: {brief(row)}"
         )
-        if cells > len(self.names):
+        if len(row) > len(self.names):
             message += f". A text or number with {self._dialect.separator!r} in it needs quotes"
         return InputError(message)
 

@@ -80,8 +80,8 @@ def choose_judge(finder: ColumnFinder, columns: Columns, normalize: bool) -> Jud
             )
     elif normalize and not finder.matching(columns.prediction or "prediction"):
         raise finder.lacks(f"{columns.prediction or 'prediction'!r} for --normalize to compare.")
-    return TextComparison(
-        finder.find(columns.prediction or "prediction", "--prediction"),
-        finder.find(columns.reference or "reference", "--reference"),
-        normalize,
-    )
+    prediction = finder.find(columns.prediction or "prediction", "--prediction")
+    reference = finder.find(columns.reference or "reference", "--reference")
+    if prediction == reference:
+        raise InputError(f"{finder.path}: column {prediction!r} can't be compared with itself")
+    return TextComparison(prediction, reference, normalize)

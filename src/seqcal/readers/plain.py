@@ -62,7 +62,8 @@ def _read(
     for asked, (names, _) in whole.items():
         if pair := look_alikes(names):
             notes.append(
-                f"{path}, column {asked!r}: {pair[0]!r} and {pair[1]!r} are kept apart, though they look alike"
+                f"{path}, column {asked!r}: {pair[0]!r} and {pair[1]!r} "
+                "are kept apart, though they look alike"
             )
     return Predictions(
         np.concatenate(scores), np.concatenate(outcomes), judge.description, whole, notes

@@ -82,4 +82,6 @@ def _scale_hint(scores: Floats) -> str:
         suspicion = "in percent, divide it by 100"
     else:
         suspicion = "in percent, a logarithm or a raw score, convert it"
+        if np.count_nonzero((scores < 0) | (scores > 1)) == 1:
+            suspicion += ". If this row holds totals, remove it"
     return f". The scale is never guessed: if the column is {suspicion}"
