@@ -19,7 +19,7 @@ def test_the_finding_comes_first(report):
 @pytest.mark.parametrize(("best", "other"), [("pssr", "ls"), ("ls", "pssr")])
 def test_a_method_that_beats_every_other_wins(report, best, other):
     page = report(ece={"base": 0.12, "nll": 0.1, other: 0.06, best: 0.02})
-    assert headline(page).startswith(f"{best} is the best calibrated method.")
+    assert headline(page).startswith(f"{best} is the best calibrated training method.")
     assert bold_results(page) == ["2.00"]
 
 
@@ -53,10 +53,16 @@ def test_without_paired_intervals_nothing_is_claimed(report, tables):
 
 @pytest.mark.parametrize(
     ("scaled_ece", "verdict"),
-    [(0.04, "does less well."), (0.021, "is within noise of it."), (0.01, "does better.")],
+    [(0.04, "does worse than"), (0.021, "is within noise of"), (0.01, "does better than")],
 )
 def test_the_winner_is_held_against_temperature_scaling(report, scaled_ece, verdict):
-    assert headline(report(scaled_ece=scaled_ece)).endswith(f"Temperature scaling alone {verdict}")
+    page = report(scaled_ece=scaled_ece)
+    assert headline(page).endswith(f"Temperature scaling alone {verdict} pssr.")
+
+
+def test_a_cost_in_accuracy_reaches_the_headline(report):
+    assert "It costs 3.00 points of accuracy." in headline(report(accuracy={"pssr": 0.57}))
+    assert "costs" not in headline(report(accuracy={"pssr": 0.598}))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +85,7 @@ def test_the_winner_is_held_against_its_noise_floor(report, ece, side):
 
 def test_base_is_the_control_where_nll_was_not_run(report):
     page = report(ece={"ls": 0.05, "base": 0.12})
-    assert page.texts("dd")[0].startswith("base has an ECE of 12.00% [11.50, 12.50]")
+    assert page.texts("dd")[0].startswith("base has an ECE of 12.00% [11.50, 12.50] (floor 1.23)")
     assert "overconfident by 12.00 points" in page.texts("dd")[0]
 
 

@@ -23,11 +23,20 @@ def test_only_synthetic_test_data_gets_the_banner(report):
 
 
 def test_results_are_in_percent_with_intervals_and_floors(report):
-    rows = section(report(), "results").rows()
-    plain, scaled = [row for row in rows if row[:2] == ["pssr", "alpha=0.5"]]
-    assert plain[2:6] == ["", "60.00 [59.50, 60.50]", "2.00 [1.50, 2.50]", "1.23"]
-    assert plain[6:] == ["7.77 [7.27, 8.27]", "28.88 [28.38, 29.38]", "15.55 [15.05, 16.05]"]
-    assert scaled[2:5] == ["1.38", "60.00 [59.50, 60.50]", "4.00 [3.50, 4.50]"]
+    rows = section(report(), "results").find("table")[0].rows()
+    plain, scaled = [dict(zip(rows[0], row, strict=True)) for row in rows if row[0] == "pssr"]
+    assert plain == {
+        "Method": "pssr",
+        "ECE (floor)": "2.00 (1.23) [1.50, 2.50]",
+        "Accuracy": "60.00 [59.50, 60.50]",
+        "Confidence": "62.00 [61.50, 62.50]",
+        "ACE": "7.77 [7.27, 8.27]",
+        "MCE": "28.88 [28.38, 29.38]",
+        "AURC": "15.55 [15.05, 16.05]",
+        "T": "",
+        "Setting": "alpha=0.5",
+    }
+    assert (scaled["ECE (floor)"], scaled["T"]) == ("4.00 (1.23) [3.50, 4.50]", "1.38")
 
 
 def test_each_dataset_has_a_column_beside_the_pool(report):
