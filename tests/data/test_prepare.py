@@ -82,6 +82,11 @@ def test_a_dataset_with_nothing_usable_is_refused(prepared, write_lmdb):
         prepared(write_lmdb("good", ["x"]), write_lmdb("signs", ["!", "?"]), split="train")
 
 
+def test_a_test_set_may_not_take_the_name_of_the_pool(prepared, write_lmdb):
+    with pytest.raises(InputError, match="can't be named 'all'"):
+        prepared(write_lmdb("all", ["x"]))
+
+
 def test_no_sources_are_refused(prepared):
     with pytest.raises(InputError, match="the test data has no samples"):
         prepared()

@@ -77,7 +77,7 @@ def prepare(
             log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
         write_manifest(folder, len(parts), outcomes)
         _check_ids(sieve.split, Store(folder))
-        _check_sizes(sieve.split, outcomes)
+        _check_datasets(sieve.split, outcomes)
     for (dataset, outcome), count in outcomes.items():
         log.info("%s data: %s: %d %s", sieve.split, dataset, count, outcome)
 
@@ -106,12 +106,14 @@ def _check_ids(split: Split, store: Store) -> None:
         )
 
 
-def _check_sizes(split: Split, outcomes: Outcomes) -> None:
+def _check_datasets(split: Split, outcomes: Outcomes) -> None:
     for dataset in dict.fromkeys(name for name, _ in outcomes):
         counts = Counter({why: n for (name, why), n in outcomes.items() if name == dataset})
         found = ", ".join(f"{count} {why}" for why, count in counts.items())
         if not counts[KEPT]:
             raise InputError(f"the {split} set '{dataset}' has no usable sample: {found}")
+        if split == "test" and dataset == "all":
+            raise InputError("a test set can't be named 'all', which in the results means the pool")
         standard = STANDARD_TEST_SIZES.get(dataset.rpartition("/")[2])
         if split == "test" and standard and counts[KEPT] != standard:
             raise InputError(
