@@ -95,8 +95,9 @@ def test_parquet_numbers_of_any_type_are_read(read):
         (parquet(confidence=[[0.5]], correct=[1]), "column 'confidence': holds list"),
         (parquet(confidence=[], correct=[]), "there are no rows"),
         (parquet(confidence=[0.5], correct=[1])[:-9], "t.parquet: not readable as Parquet"),
+        (parquet(confidence=[0.5], correct=pa.array([b"\xff"]).view(pa.string())), "not readable"),
     ],
-    ids=["null confidence", "null outcome", "list", "no rows", "cut short"],
+    ids=["null confidence", "null outcome", "list", "no rows", "cut short", "damaged text"],
 )
 def test_a_fault_in_parquet_is_named(refusal, content, message):
     assert message in refusal(content, "t.parquet")

@@ -23,6 +23,7 @@ class ParquetTable:
         done = 0
         with self._opened() as file:
             for batch in file.iter_batches(BATCH_ROWS, columns=names):
+                batch.validate(full=True)
                 rows = done + 1 + np.arange(len(batch))
                 yield {name: Cells(self.path, name, batch[name], rows) for name in names}
                 done += len(batch)
