@@ -6,15 +6,16 @@ Entries are strings, so that a job imports, and depends on, only the parts it us
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
 from seqcal.errors import InputError, nearest
 
-Share = Annotated[float, Field(ge=0, le=1, strict=True)]
-Weight = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
-Width = Annotated[int, Field(ge=8, strict=True)]
+Base = TypeVar("Base")
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0)]
+Width = Annotated[int, Field(ge=8)]
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Catalog:
     def __getitem__(self, name: str) -> Entry:
         """The entry of a built-in name, or of a user's `module:object`."""
         if ":" in name:
-            return Entry(name)
+            return Entry(name, tags=frozenset({"own"}))
         if name not in self.entries:
             raise InputError(f"unknown {self.kind} '{name}'; {nearest(name, self.entries)}")
         return self.entries[name]
@@ -48,11 +49,23 @@ class Catalog:
         except (ImportError, AttributeError, ValueError) as error:
             raise InputError(f"cannot load the {self.kind} '{name}': {error}") from None
 
+    def load_subclass(self, name: str, base: type[Base]) -> type[Base]:
+        """Stored files are shared, so a name in one must never get to call just any function."""
+        found = self.load(name)
+        if not (isinstance(found, type) and issubclass(found, base)):
+            raise InputError(f"the {self.kind} '{name}' is not a subclass of {base.__name__}")
+        return found
+
 
 CTC = frozenset({"ctc"})
 MINED = frozenset({"mined"})
 SMALL = {"channels": Width, "hidden": Width}
-PSSR = {"alpha": Weight, "easy": Weight, "hard": Weight, "hardness": Literal["target", "prediction"]}
+PSSR = {
+    "alpha": Weight,
+    "easy": Weight,
+    "hard": Weight,
+    "hardness": Literal["target", "prediction"],
+}
 
 READERS = Catalog(
     "reader",

@@ -34,6 +34,11 @@ class Source(Settings):
     @abstractmethod
     def parts(self, data_root: Path) -> Iterator[Part]: ...
 
+    def stamp(self, data_root: Path) -> list[object]:
+        """Changes when the files do. Data is too large to read whenever a run is planned."""
+        stats = [(path.name, path.stat()) for path in self.files(data_root)]
+        return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
+
 
 def spans(count: int) -> list[range]:
     """Cut `range(count)` into pieces of a size that suits a part."""

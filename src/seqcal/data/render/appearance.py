@@ -32,7 +32,12 @@ def _paint(ink: MatLike, difficulty: float, random: Random) -> MatLike:
     # An edge as bright as the ink would only smear the letters.
     edge = edge if abs(edge.mean() - figure) > contrast / 2 else surface
 
-    layers = [ink, _edge(ink, random), _patch(_textures(), ink, random), _patch(_lights(), ink, random)]
+    layers = [
+        ink,
+        _edge(ink, random),
+        _patch(_textures(), ink, random),
+        _patch(_lights(), ink, random),
+    ]
     shades = np.array([_colour(figure, random) - surface, edge - surface, texture, light]) / 255
     matrix = np.column_stack([*shades, surface - (texture + light) / 2])
     return cv2.transform(cv2.merge(layers), matrix)
@@ -101,7 +106,9 @@ def _textures() -> list[MatLike]:
 
     def field() -> MatLike:
         rows, columns = np.exp(random.uniform(0.7, 5, 2)).astype(int)
-        return _field(random, rows, columns, random.choice([cv2.INTER_CUBIC, cv2.INTER_NEAREST]).item())
+        return _field(
+            random, rows, columns, random.choice([cv2.INTER_CUBIC, cv2.INTER_NEAREST]).item()
+        )
 
     return [cv2.addWeighted(field(), 0.65, field(), 0.35, 0) for _ in range(96)]
 

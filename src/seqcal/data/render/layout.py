@@ -41,13 +41,15 @@ def lay_out(text: str, font: Font, difficulty: float, random: Random) -> Pixels:
     step_x, step_y = (right - left) / crop_width, (bottom - top) / CROP_HEIGHT
     crop_to_view = np.array([[step_x, 0, left], [0, step_y, top], [0, 0, 1]])
     sign_to_canvas = np.array([[1, 0, (sign.shape[1] - 1) / 2], [0, 1, (sign.shape[0] - 1) / 2]])
-    places = cv2.perspectiveTransform(_pixel_centres(crop_width), cv2.invert(view)[1] @ crop_to_view)
+    places = cv2.perspectiveTransform(
+        _pixel_centres(crop_width), cv2.invert(view)[1] @ crop_to_view
+    )
     if radius:
         places = _unbend(places, radius)
     if max(step_x, step_y) > 1.6:  # sampling this sparsely would miss thin strokes
         sign = np.asarray(cv2.blur(sign, (round(step_x) or 1, round(step_y) or 1)), np.uint8)
     places = cv2.transform(places, sign_to_canvas)
-    return np.asarray(cv2.remap(sign, places, None, cv2.INTER_LINEAR), np.uint8)  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(sign, places, None, cv2.INTER_LINEAR), np.uint8)
 
 
 def _sign(word: Pixels, font: Font, tracking: float, difficulty: float, random: Random) -> Pixels:
@@ -108,4 +110,6 @@ def _unbend(points: cv2.typing.MatLike, radius: float) -> Points:
 
 @cache
 def _pixel_centres(width: int) -> Points:
-    return np.stack(np.meshgrid(np.arange(width), np.arange(CROP_HEIGHT)), -1).astype(np.float32) + 0.5
+    return (
+        np.stack(np.meshgrid(np.arange(width), np.arange(CROP_HEIGHT)), -1).astype(np.float32) + 0.5
+    )

@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from random import Random
 from typing import ClassVar
+from zlib import crc32
 
 from pydantic import Field, PositiveInt
 
@@ -24,13 +25,17 @@ class RenderedWords(Source):
     """The dataset's name. It seeds the words too, so that two names never give the same images."""
     count: PositiveInt
     fonts: list[str] = Field(min_length=1)
-    install_fonts: str | None = None
+    install_fonts: str | None = Field(default=None, exclude=True)
     """The command to suggest when a font is missing. It is never run."""
     difficulty: float = Field(default=1.0, ge=0, le=2)
     """Scales clutter, perspective, texture, blur and noise. 1 resembles street photographs."""
 
     def files(self, data_root: Path) -> list[Path]:
         return find_fonts(self.fonts, data_root, self.install_fonts)
+
+    def stamp(self, data_root: Path) -> list[object]:
+        """By content, so that installing the same fonts again outdates nothing."""
+        return [crc32(path.read_bytes()) for path in self.files(data_root)]
 
     def parts(self, data_root: Path) -> Iterator[Part]:
         fonts = self.files(data_root)

@@ -9,7 +9,9 @@ VOCABULARY_SIZE = 50_000
 # Signs use function words less than prose does, so real frequencies are flattened.
 FREQUENCY_EXPONENT = 0.6
 LONGEST_WORD = 16
-NUMBER_PATTERNS = "# ## ## ### #### ##### ###### 19## 20## ##% $## $#.## ###-#### #@ ##@@ @## @@####"
+NUMBER_PATTERNS = (
+    "# ## ## ### #### ##### ###### 19## 20## ##% $## $#.## ###-#### #@ ##@@ @## @@####"
+)
 
 
 def draw_text(random: Random) -> str:

@@ -1,0 +1,1 @@
+"""Maps fitted on held-out data that make confidence match accuracy."""

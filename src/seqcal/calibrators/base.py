@@ -1,0 +1,58 @@
+"""What every calibrator offers, and the file that keeps the fitted ones."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqcal.catalog import CALIBRATORS
+from seqcal.errors import InputError
+from seqcal.files import read_json, write_json
+from seqcal.settings import Settings
+
+FILE_NAME = "calibrator.json"
+
+
+class Evidence(Protocol):
+    """A model's output for a batch of samples."""
+
+    def log_confidence(self, temperature: float = 1.0) -> NDArray[np.float64]: ...
+
+
+class Calibrator(Settings):
+    """Its fields are what it has learnt."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, batches: Sequence[Evidence], correct: NDArray[np.bool_]) -> Self: ...
+
+    @abstractmethod
+    def confidence(self, batch: Evidence) -> NDArray[np.float64]: ...
+
+
+def calibrator_class(use: str) -> type[Calibrator]:
+    return CALIBRATORS.load_subclass(use, Calibrator)
+
+
+def write_calibrators(
+    path: Path, fitted: Mapping[str, tuple[str, Calibrator]], end_token: bool
+) -> None:
+    """`fitted` gives, by name, what the catalog calls each calibrator and its fit."""
+    described = {name: {"use": use, **fit.model_dump()} for name, (use, fit) in fitted.items()}
+    write_json(path, {"end_token": end_token, "calibrators": described})
+
+
+def read_calibrators(path: Path) -> tuple[dict[str, Calibrator], bool]:
+    """The calibrators by name, and whether the confidence they were fitted to had the end token."""
+    content = read_json(path)
+    try:
+        calibrators = {
+            name: calibrator_class(fields.pop("use"))(**fields)
+            for name, fields in content["calibrators"].items()
+        }
+        return calibrators, bool(content["end_token"])
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"{path}: not a calibrator that seqcal wrote: {error}") from None

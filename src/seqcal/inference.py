@@ -1,0 +1,72 @@
+"""Reads samples with a trained model, always in float32."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from seqcal.calibrators.base import Calibrator
+from seqcal.data.source import Sample
+from seqcal.data.store import Store
+from seqcal.hardware import pick_device
+from seqcal.models import folder as model_folder
+from seqcal.models.outputs import Output
+from seqcal.predictions import write_predictions
+from seqcal.text import Alphabet
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A batch's greedy output."""
+
+    output: Output
+    alphabet: Alphabet
+    end_token: bool
+
+    @cached_property
+    def strings(self) -> torch.Tensor:
+        return self.output.greedy()
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.alphabet.decode(tokens) for tokens in self.strings.tolist()]
+
+    def log_confidence(self, temperature: float = 1.0) -> NDArray[np.float64]:
+        tempered = self.output.tempered(temperature)
+        return tempered.log_confidence(self.strings, self.end_token).cpu().numpy()
+
+
+class Reader:
+    def __init__(self, folder: Path, device: str = "auto", end_token: bool = True) -> None:
+        self.device = pick_device(device)
+        self.model, self.card = model_folder.load(folder)
+        self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.end_token = end_token
+        # A CPU is fastest when a batch stays in its cache.
+        self.batch_size = 512 if self.device.type == "cuda" else 64
+
+    @torch.inference_mode()
+    def read(self, files: Iterable[bytes]) -> Iterator[Reading]:
+        remaining, alphabet = iter(files), self.card.alphabet
+        while batch := list(islice(remaining, self.batch_size)):
+            inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
+            yield Reading(self.model(inputs), alphabet, self.end_token)
+
+    def read_samples(self, samples: Iterable[Sample]) -> Iterator[Reading]:
+        return self.read(sample.data for sample in samples)
+
+    def predict(self, store: Store, calibrators: Mapping[str, Calibrator], out: Path) -> None:
+        texts, log_confidence = [], []
+        calibrated: dict[str, list[NDArray[np.float64]]] = {name: [] for name in calibrators}
+        for reading in self.read_samples(store):
+            texts += reading.texts
+            log_confidence.append(reading.log_confidence())
+            for name, calibrator in calibrators.items():
+                calibrated[name].append(calibrator.confidence(reading))
+        joined = {name: np.concatenate(parts) for name, parts in calibrated.items()}
+        write_predictions(out, store.index, texts, np.concatenate(log_confidence), joined)

@@ -1,0 +1,1 @@
+"""Training objectives: plain torch modules, each written once for both heads."""

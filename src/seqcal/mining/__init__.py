@@ -1,0 +1,1 @@
+"""Finds the strings that PSSR regularises towards."""

@@ -1,0 +1,1 @@
+"""Recognisers: an encoder and a head, attention or CTC."""

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+import torch
+
+from seqcal.catalog import MODELS
+from seqcal.errors import InputError
+from seqcal.models import folder
+from seqcal.models.card import Card
+from seqcal.models.language import ClozeNetwork
+from seqcal.models.strings import pack, to_width
+
+
+def card(use, **options):
+    return Card(use=use, options=options, symbols="abc", max_length=6)
+
+
+def crops(model, count=3):
+    return torch.randint(256, (count, model.preprocess.height, model.preprocess.width)).byte()
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+@pytest.mark.parametrize("use", MODELS.entries)
+def test_confidence_is_the_probability_that_training_gives_the_same_string(use):
+    model = folder.build(card(use)).eval()
+    inputs = crops(model)
+    with torch.no_grad():
+        free = model(inputs)
+        forced = model(inputs, free.greedy())
+    torch.testing.assert_close(free.log_confidence(free.greedy()), -forced.surprise(free.greedy()))
+
+
+@pytest.mark.parametrize("use", MODELS.entries)
+def test_a_saved_model_reads_alike(use, tmp_path):
+    model = folder.build(card(use)).to(memory_format=torch.channels_last).eval()
+    folder.save(tmp_path, model, card(use), {})
+    inputs = crops(model)
+    with torch.no_grad():
+        torch.testing.assert_close(folder.load(tmp_path)[0](inputs).logits, model(inputs).logits)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"use": "builtins:print"}, "not a subclass of Recognizer"),
+        ({"options": {"hidden": 16}}, "weights belong to another model"),
+        ({"max_length": "long"}, r"model\.json: model\.max_length"),
+    ],
+)
+def test_an_altered_description_is_refused(change, message, tmp_path):
+    folder.save(tmp_path, folder.build(card("small-ctc")), card("small-ctc"), {})
+    description = json.loads((tmp_path / "model.json").read_text())
+    description["model"] |= change
+    (tmp_path / "model.json").write_text(json.dumps(description))
+    with pytest.raises(InputError, match=message):
+        folder.load(tmp_path)
+
+
+def test_cut_weights_are_refused(tmp_path):
+    folder.save(tmp_path, folder.build(card("small-ctc")), card("small-ctc"), {})
+    weights = tmp_path / "weights.safetensors"
+    weights.write_bytes(weights.read_bytes()[:5000])
+    with pytest.raises(InputError, match=r"weights\.safetensors is damaged"):
+        folder.load(tmp_path)
+
+
+def test_the_cloze_network_sees_every_token_but_its_own_and_no_padding():
+    network = ClozeNetwork(classes=5, width=32, layers=2).eval()
+    strings = pack([[1, 2, 3], [1, 4, 3]])
+    one, other = network(strings).logits
+    torch.testing.assert_close(one[1], other[1])
+    assert not torch.allclose(one[0], other[0]) and not torch.allclose(one[2], other[2])
+    torch.testing.assert_close(network(to_width(strings, 9)).logits[0, :4], one)
