@@ -2,6 +2,9 @@
 
 import typer
 
+from seqcal.cli.evaluate import evaluate
+from seqcal.cli.recognize import recognize
+from seqcal.cli.run import run
 from seqcal.errors import exit_on_input_error
 
 app = typer.Typer(
@@ -10,6 +13,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
+app.command()(recognize)
+app.command()(evaluate)
 
 
 def main() -> None:

@@ -1,0 +1,23 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+
+.PHONY: report test lint
+report: .venv/installed
+	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason
+	@echo reports/$$(sed -n 's/^name: *//p' config.yaml)/report.html
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[dev]'
+	touch $@

@@ -1,0 +1,23 @@
+# For `snakemake --sdm conda`. The Snakefile lends it seqcal itself.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pip
+  # From pip, since conda-forge's torch is older than seqcal needs.
+  - pip:
+      - font-roboto
+      - font-source-sans-pro
+      - font-source-serif-pro
+      - jinja2>=3.1
+      - lmdb>=1.5
+      - matplotlib>=3.9
+      - numpy>=2.0
+      - opencv-python-headless>=4.10
+      - pillow>=10.4
+      - pyarrow>=17
+      - pydantic>=2.8
+      - safetensors>=0.4.5
+      - scipy>=1.14
+      - torch>=2.11
+      - wordfreq>=3.1

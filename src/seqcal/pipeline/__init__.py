@@ -1,0 +1,1 @@
+"""What the Snakefile needs to plan an experiment. Nothing here imports torch."""

@@ -1,0 +1,95 @@
+"""Fingerprints the code that a job runs, so that an edit reruns just the jobs it can change.
+
+Snakemake does not follow imports. This does, by reading the source, and it is blind to comments,
+docstrings and layout. It follows them through seqcal and users' own code, not into libraries.
+"""
+
+import ast
+import json
+import sys
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parents[1]
+# Adding a line to the catalog must outdate nothing. A job names the entries it uses instead.
+IGNORED = {"seqcal.catalog"}
+
+
+def digest(value: Any) -> str:
+    return sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]
+
+
+@cache
+def fingerprint(*targets: str) -> str:
+    """Targets are modules, or `module:object`."""
+    roots = [target.partition(":")[0] for target in targets]
+    packages = {root.partition(".")[0] for root in roots}
+    found: dict[str, str] = {}
+    while roots:
+        module = roots.pop()
+        if module in found or module in IGNORED or not _followed(module, packages):
+            continue
+        if path := locate(module):
+            found[module], imports = _read(module, path)
+            roots += imports
+    return digest([sorted(targets), found])
+
+
+def files_fingerprint(folder: Path) -> str:
+    """For what is not Python, such as templates."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return digest({str(p.relative_to(folder)): sha256(p.read_bytes()).hexdigest() for p in files})
+
+
+def locate(module: str) -> Path | None:
+    """A module's file, found as `python -m` would find it, but without running anything."""
+    search: list[str] | None = [str(Path.cwd()), *sys.path]
+    if module.partition(".")[0] == "seqcal":
+        search = [str(PACKAGE.parent)]
+    origin = None
+    for name in module.split("."):
+        spec = PathFinder.find_spec(name, search) if search and name else None
+        if spec is None:
+            return None
+        origin, search = spec.origin, list(spec.submodule_search_locations or ())
+    return Path(origin) if origin else None
+
+
+def _followed(module: str, packages: set[str]) -> bool:
+    top = module.partition(".")[0]
+    return top in {"seqcal", *packages} or Path(top).is_dir() or Path(f"{top}.py").is_file()
+
+
+@cache
+def _read(module: str, path: Path) -> tuple[str, list[str]]:
+    """A module's digest, and the names that it may import."""
+    source = path.read_bytes()
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):  # compiled, or broken: its job will say which
+        return sha256(source).hexdigest(), []
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    imports: list[str] = []
+    for node in ast.walk(tree):
+        imports += _imported(node, package)
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_docstring(statement)]
+    return digest(ast.unparse(tree)), imports
+
+
+def _imported(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        parents = package.split(".")[: package.count(".") + 2 - node.level] if node.level else []
+        source = ".".join(filter(None, [*parents, node.module]))
+        yield source
+        yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def _is_docstring(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

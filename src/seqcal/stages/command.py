@@ -1,0 +1,27 @@
+"""Makes a function a command, for a rule to call."""
+
+import json
+import logging
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import get_origin, get_type_hints
+
+from pydantic import validate_call
+
+from seqcal.errors import exit_on_input_error
+
+
+def run(stage: Callable[..., None]) -> None:
+    """Each parameter comes from the flag of its name, or else from the JSON after `--settings`."""
+    parser = ArgumentParser(description=stage.__doc__)
+    parser.add_argument("--settings", type=json.loads, default={})
+    parser.add_argument("--label", default=stage.__name__, help="starts each line of progress")
+    for name, kind in get_type_hints(stage).items():
+        if name != "return":
+            flag = "--" + name.replace("_", "-")
+            parser.add_argument(flag, nargs="*" if get_origin(kind) is list else None)
+    given = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
+    label = given.pop("label").replace("%", "%%")
+    logging.basicConfig(level=logging.INFO, format=f"[{label}] %(message)s")
+    with exit_on_input_error():
+        validate_call(stage)(**given.pop("settings"), **given)

@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Any
+
+from seqcal.catalog import READERS
+from seqcal.data import prepare as stores
+from seqcal.data.overlap import Overlap
+from seqcal.data.store import Store
+from seqcal.stages.command import run
+from seqcal.text import Alphabet
+
+
+def prepare(
+    data_root: Path,
+    tested: list[Path],
+    out: Path,
+    processes: int,
+    split: stores.Split,
+    sources: tuple[dict[str, Any], ...],
+    symbols: str,
+    max_length: int,
+) -> None:
+    """Read or render a split's samples into a store, less those that reappear in `tested`."""
+    overlap = Overlap(sample for folder in tested for sample in Store(folder))
+    sieve = stores.Sieve(split, Alphabet(symbols), max_length, overlap)
+    readers = [READERS.load(source["use"])(**source["options"]) for source in sources]
+    stores.prepare(readers, data_root, sieve, out, processes)
+
+
+if __name__ == "__main__":
+    run(prepare)

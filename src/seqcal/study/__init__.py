@@ -1,0 +1,1 @@
+"""Turns the predictions of an experiment into its choices and tables."""

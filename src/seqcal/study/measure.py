@@ -1,0 +1,30 @@
+"""The test results of one method under one condition."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from seqcal.metrics import reliability, summarize
+from seqcal.predictions import Predictions
+from seqcal.study.rows import Row
+
+POOL = "all"
+
+
+def metric_rows(predictions: Predictions) -> Iterator[Row]:
+    subsets = {POOL: np.ones_like(predictions.correct)}
+    names = list(dict.fromkeys(predictions.datasets))
+    if len(names) > 1:
+        subsets |= {name: predictions.datasets == name for name in names}
+    for calibrator, confidence in predictions.confidence.items():
+        for dataset, rows in subsets.items():
+            place = {"calibrator": calibrator, "dataset": dataset, "n": rows.sum()}
+            for metric, estimate in summarize(confidence[rows], predictions.correct[rows]).items():
+                yield {**place, "metric": metric, **estimate._asdict()}
+
+
+def reliability_rows(predictions: Predictions) -> Iterator[Row]:
+    for calibrator, confidence in predictions.confidence.items():
+        bins = reliability(confidence, predictions.correct)
+        for values in zip(*bins, strict=True):
+            yield {"calibrator": calibrator, **dict(zip(bins._fields, values, strict=True))}

@@ -1,0 +1,38 @@
+"""Chooses a method's setting by its ECE on validation data, outside the check split."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from seqcal.metrics import ece, summarize
+from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.study.rows import Row
+from seqcal.study.split import in_check_split
+
+
+def choose(by_setting: Mapping[str, Predictions]) -> str:
+    def fit_ece(setting: str) -> float:
+        predictions = by_setting[setting]
+        fit = ~in_check_split(predictions.ids)
+        return ece(predictions.confidence[UNCALIBRATED][fit], predictions.correct[fit])
+
+    return min(by_setting, key=fit_ece)
+
+
+def on_edge(chosen: Mapping[str, Any], grid: list[Mapping[str, Any]]) -> bool:
+    """Whether a number was the least or the most that was tried, so that a better may lie past."""
+    for option, value in chosen.items():
+        tried = [setting[option] for setting in grid]
+        numbers = all(type(each) in (int, float) for each in tried)
+        if numbers and min(tried) < max(tried) and value in (min(tried), max(tried)):
+            return True
+    return False
+
+
+def split_rows(predictions: Predictions) -> Iterator[Row]:
+    check = in_check_split(predictions.ids)
+    for split, rows in {"fit": ~check, "check": check, "all": np.ones_like(check)}.items():
+        summary = summarize(predictions.confidence[UNCALIBRATED][rows], predictions.correct[rows])
+        for metric, estimate in summary.items():
+            yield {"split": split, "metric": metric, **estimate._asdict(), "n": rows.sum()}

@@ -1,0 +1,21 @@
+# Every rule, in seconds. Too small to learn anything.
+name: tiny
+benchmarks:
+  words:
+    data:
+      train: {use: render, name: a, count: 300, fonts: [DejaVuSans]}
+      validation: {use: render, name: b, count: 80, fonts: [DejaVuSerif]}
+      test:
+        - {use: render, name: serif, count: 40, fonts: [DejaVuSerif]}
+        - {use: render, name: mono, count: 30, fonts: [DejaVuSansMono]}
+    models:
+      small-attention: {channels: 8, hidden: 8}
+      small-ctc: {channels: 8, hidden: 8, methods: [nll]}
+    base: {samples: 256, batch_size: 16}
+    finetune: {samples: 64, batch_size: 16}
+    methods:
+      nll:
+      pssr: {alpha: [0.5, 2]}
+    mining:
+      language_model: {width: 32, layers: 1, training: {samples: 128}}
+    corruptions: [spatter]

@@ -1,0 +1,52 @@
+rule prepare:
+    """Read or render one split into a store."""
+    input:
+        unpack(plan.store.inputs),
+    output:
+        directory(paths.store),
+    log:
+        paths.log("prepare", "{store}"),
+    benchmark:
+        paths.timing("prepare", "{store}")
+    priority: 3
+    conda:
+        ENVIRONMENT
+    threads: lambda wildcards: 16 if wildcards.store.startswith("train") else 1
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        settings=plan.store.settings,
+        code=plan.store.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.prepare --data-root "$SEQCAL_DATA_ROOT" \
+            --tested {input.tested:q} --out {output:q} --processes {threads} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule corrupt:
+    """Make a corrupted copy of the test data."""
+    input:
+        unpack(plan.store.inputs),
+    output:
+        directory(paths.corrupted),
+    log:
+        paths.log("corrupt", "{store}"),
+    benchmark:
+        paths.timing("corrupt", "{store}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        settings=plan.store.settings,
+        code=plan.store.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.corrupt --clean {input.clean:q} --out {output:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """

@@ -1,0 +1,82 @@
+rule infer_test:
+    """Read the test data, clean and corrupted, with a finished model."""
+    input:
+        unpack(plan.test.inputs),
+    output:
+        directory(paths.test),
+    log:
+        paths.log("infer_test", METHOD),
+    benchmark:
+        paths.timing("infer_test", METHOD)
+    conda:
+        ENVIRONMENT
+    threads: plan.experiment.threads
+    resources:
+        mem_mb=3000,
+        runtime=60,
+        gpu=plan.gpus,
+    params:
+        settings=plan.test.settings,
+        code=plan.test.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.infer_test --data {input.data:q} \
+            --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule measure:
+    """Measure one method, with intervals."""
+    input:
+        unpack(plan.measure.inputs),
+    output:
+        metrics=paths.parts["metrics"],
+        reliability=paths.parts["reliability"],
+        temperatures=paths.parts["temperatures"],
+    log:
+        paths.log("measure", METHOD),
+    benchmark:
+        paths.timing("measure", METHOD)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan.measure.settings,
+        code=plan.measure.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.measure --predictions {input.predictions:q} \
+            --choice {input.choice:q} --model {input.model:q} --metrics {output.metrics:q} \
+            --reliability {output.reliability:q} --temperatures {output.temperatures:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule compare:
+    """Compare a model's methods, sample by sample."""
+    input:
+        unpack(plan.compare.inputs),
+    output:
+        paths.comparisons,
+    log:
+        paths.log("compare", "{benchmark}/{model}"),
+    benchmark:
+        paths.timing("compare", "{benchmark}/{model}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan.compare.settings,
+        code=plan.compare.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.compare --predictions {input.predictions:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
+        """

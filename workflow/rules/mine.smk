@@ -1,0 +1,85 @@
+rule train_language_model:
+    """Train a cloze network on the training labels."""
+    input:
+        unpack(plan.language_model.inputs),
+    output:
+        paths.language_model,
+    log:
+        paths.log("train_language_model", "{benchmark}"),
+    benchmark:
+        paths.timing("train_language_model", "{benchmark}")
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: plan.experiment.threads
+    resources:
+        mem_mb=4000,
+        runtime=240,
+        gpu=plan.gpus,
+    params:
+        settings=plan.language_model.settings,
+        code=plan.language_model.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.train_language_model --data {input.data:q} \
+            --out {output:q} --device "$SEQCAL_DEVICE" --settings {params.settings:q} \
+            2>&1 | tee {log:q}
+        """
+
+
+rule mine_perception:
+    """List the strings that each fine-tuning image resembles."""
+    input:
+        unpack(plan.perception.inputs),
+    output:
+        paths.perception,
+    log:
+        paths.log("mine_perception", "{benchmark}"),
+    benchmark:
+        paths.timing("mine_perception", "{benchmark}")
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: plan.experiment.threads
+    resources:
+        mem_mb=4000,
+        runtime=120,
+        gpu=plan.gpus,
+    params:
+        settings=plan.perception.settings,
+        code=plan.perception.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.mine_perception --data {input.data:q} \
+            --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule mine_semantic:
+    """List the strings that could stand in for each fine-tuning label."""
+    input:
+        unpack(plan.semantic.inputs),
+    output:
+        paths.semantic,
+    log:
+        paths.log("mine_semantic", "{benchmark}"),
+    benchmark:
+        paths.timing("mine_semantic", "{benchmark}")
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: plan.experiment.threads
+    resources:
+        mem_mb=4000,
+        runtime=60,
+        gpu=plan.gpus,
+    params:
+        settings=plan.semantic.settings,
+        code=plan.semantic.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.mine_semantic --data {input.data:q} \
+            --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """

@@ -1,0 +1,80 @@
+rule collect:
+    """Join a table's parts."""
+    input:
+        unpack(plan.collect.inputs),
+    output:
+        paths.table,
+    log:
+        paths.log("collect", "{table}"),
+    benchmark:
+        paths.timing("collect", "{table}")
+    wildcard_constraints:
+        table="|".join(TABLES),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        code=plan.collect.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.collect --parts {input.parts:q} --out {output:q} \
+            2>&1 | tee {log:q}
+        """
+
+
+rule describe:
+    """Count the samples, and record how the results were made."""
+    input:
+        unpack(plan.describe.inputs),
+    output:
+        samples=paths.samples,
+        provenance=paths.provenance,
+    log:
+        paths.log("describe"),
+    benchmark:
+        paths.timing("describe")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        settings=plan.describe.settings,
+        code=plan.describe.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.describe --samples {output.samples:q} \
+            --provenance {output.provenance:q} --settings {params.settings:q} \
+            2>&1 | tee {log:q}
+        """
+
+
+rule report:
+    """Draw the report."""
+    input:
+        unpack(plan.report.inputs),
+    output:
+        page=paths.report,
+        tables=paths.report_tables,
+    log:
+        paths.log("report"),
+    benchmark:
+        paths.timing("report")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=plan.report.code,
+        templates=plan.templates,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.report --tables {input.tables:q} \
+            --out {output.page:q} 2>&1 | tee {log:q}
+        """
