@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from seqcal.mining.lists import MinedLists, rivals, write_lists
-from seqcal.mining.perception import best_ctc_strings
 from seqcal.mining.semantic import best_cloze_strings
+from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput, StepOutput
 from seqcal.models.strings import pack
 

@@ -7,7 +7,7 @@ from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.inference import Reader
 from seqcal.mining.lists import rivals, write_lists
-from seqcal.mining.perception import best_ctc_strings
+from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import Similar, pack
 from seqcal.stages.command import run

@@ -1,4 +1,4 @@
-"""Strings that look like a sample: the most probable ones under a CTC recogniser's frames."""
+"""Finds the most probable strings under CTC frames."""
 
 from typing import NamedTuple
 
