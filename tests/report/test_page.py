@@ -88,7 +88,7 @@ def test_provenance_is_shown(report):
 
 
 def test_sections_with_nothing_to_show_are_left_out(report):
-    page = report(ece={"base": 0.1}, datasets=(), corruptions=())
+    page = report(ece={"base": 0.1}, datasets=(), corruptions=(), empty=("sweeps",))
     shown = [element.attributes["id"] for element in page.find("section")]
     assert shown == ["findings", "results", "reliability", "samples", "provenance", "files"]
     assert [a.attributes["href"] for a in page.find("nav")[0].find("a")] == [f"#{s}" for s in shown]
@@ -139,9 +139,9 @@ def test_the_page_may_be_written_among_its_tables(tables):
     ],
 )
 def test_a_damaged_table_is_refused_and_nothing_is_written(tables, tmp_path, damage, message):
-    path = tables() / "metrics.csv"
+    path = tables() / "summary.csv"
     path.write_text("\n".join(damage(path.read_text().splitlines())))
-    with pytest.raises(InputError, match=f"metrics.csv.*{message}"):
+    with pytest.raises(InputError, match=f"summary.csv.*{message}"):
         write_report(path.parent, tmp_path / "report" / "report.html")
     assert not (tmp_path / "report").exists()
 

@@ -46,5 +46,5 @@ def find(model: Model) -> Finding:
 def _ece(model: Model, method: str) -> float:
     ece = model.scores(method)["ece"]
     if ece is None:
-        raise InputError(f"{model.metrics.path}: {method} of {model.title} has no clean pooled ECE")
+        raise InputError(f"{model.summary.path}: {method} of {model.title} has no clean pooled ECE")
     return ece.value

@@ -19,7 +19,12 @@ KEPT = "kept"
 
 def findings(study: Study) -> list[View]:
     return [
-        {"model": model, "finding": find(model), "axes": _axes(model, [CLEAN])}
+        {
+            "model": model,
+            "finding": find(model),
+            "axes": _axes(model, [CLEAN]),
+            "repeated": model.repeated,
+        }
         for model in study.models
     ]
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from seqcal.errors import InputError
@@ -11,7 +13,9 @@ from seqcal.report.tables import COLUMNS, Estimate, Table, read_table
 
 POOL = "all"
 CLEAN = "clean"
+CLEAN_SEVERITY = "0"
 UNCALIBRATED = "none"
+SCALED = "temperature"
 BASE = "base"
 CONTROL = "nll"
 
@@ -33,22 +37,42 @@ class Scores:
     def n(self) -> int:
         return max((row["n"] for row in self.rows), default=0)
 
+    @property
+    def seeds(self) -> int:
+        return max((row["seeds"] for row in self.rows), default=0)
+
 
 @dataclass(frozen=True)
 class Model:
     """The rows of each table that belong to one model on one benchmark."""
 
     title: str
-    synthetic_test: bool
+    facts: dict[str, Any]  # the model's entry in the provenance
+    benchmark: dict[str, Any]  # and its benchmark's
+    published: Table  # for any of the paper's models on this benchmark
+    summary: Table
     metrics: Table
     comparisons: Table
     reliability: Table
     sweeps: Table
     temperatures: Table
+    confusions: Table
+    perplexity: Table
+    mix: Table
 
     @property
+    def severity(self) -> str:
+        """That of the main results under corruption: `mixed`, or a number."""
+        return str(self.benchmark["severity"])
+
+    @cached_property
+    def results(self) -> Table:
+        """The summary without the extra severities."""
+        return self.summary.having("severity", (CLEAN_SEVERITY, self.severity))
+
+    @cached_property
     def methods(self) -> list[str]:
-        return self.metrics.distinct("method")
+        return self.results.distinct("method")
 
     @property
     def control(self) -> str:
@@ -56,18 +80,23 @@ class Model:
         methods = self.methods
         return next((name for name in (CONTROL, BASE) if name in methods), methods[0])
 
-    @property
+    @cached_property
     def calibrators(self) -> list[str]:
-        return self.metrics.distinct("calibrator")
+        return self.results.distinct("calibrator")
 
-    @property
+    @cached_property
     def datasets(self) -> list[str]:
         """The parts of the pool."""
-        return [name for name in self.metrics.distinct("dataset") if name != POOL]
+        return [name for name in self.results.distinct("dataset") if name != POOL]
+
+    @cached_property
+    def corruptions(self) -> list[str]:
+        return [name for name in self.results.distinct("condition") if name != CLEAN]
 
     @property
-    def corruptions(self) -> list[str]:
-        return [name for name in self.metrics.distinct("condition") if name != CLEAN]
+    def repeated(self) -> bool:
+        """Whether any method has several seeds."""
+        return max(self.results.distinct("seeds"), default=0) > 1
 
     def scores(
         self,
@@ -76,10 +105,15 @@ class Model:
         dataset: str = POOL,
         condition: str = CLEAN,
     ) -> Scores:
-        rows = self.metrics.where(
+        rows = self.results.where(
             method=method, calibrator=calibrator, dataset=dataset, condition=condition
         )
         return Scores(method, rows)
+
+    def temperature(self, method: str) -> float | None:
+        """The mean over seeds."""
+        fits = self.temperatures.where(method=method)
+        return fmean(row["temperature"] for row in fits) if fits else None
 
     def difference(
         self, metric: str, method: str, against: str, against_calibrator: str = UNCALIBRATED
@@ -100,19 +134,20 @@ class Study:
 
 def read_study(folder: Path) -> Study:
     tables = {name: read_table(folder, name) for name in COLUMNS}
-    samples, metrics = tables.pop("samples"), tables["metrics"]
+    samples, published, summary = tables.pop("samples"), tables.pop("published"), tables["summary"]
     provenance = read_json(folder / PROVENANCE)
-    if not metrics:
-        raise InputError(f"{metrics.path}: there are no results to report")
+    if not summary:
+        raise InputError(f"{summary.path}: there are no results to report")
 
     models = []
-    benchmarks = metrics.distinct("benchmark")
-    for benchmark in benchmarks:
-        if benchmark not in provenance["benchmarks"]:
-            raise InputError(f"{folder / PROVENANCE}: benchmark '{benchmark}' is missing")
-        for model in metrics.where(benchmark=benchmark).distinct("model"):
-            own = {name: t.where(benchmark=benchmark, model=model) for name, t in tables.items()}
-            title = f"{model} on {benchmark}" if len(benchmarks) > 1 else model
-            synthetic_test = provenance["benchmarks"][benchmark]["synthetic_test"]
-            models.append(Model(title, synthetic_test, **own))
-    return Study(models, metrics.distinct("method"), samples, provenance)
+    benchmarks = summary.distinct("benchmark")
+    for name in benchmarks:
+        if (benchmark := provenance["benchmarks"].get(name)) is None:
+            raise InputError(f"{folder / PROVENANCE}: benchmark '{name}' is missing")
+        for model in summary.where(benchmark=name).distinct("model"):
+            if (facts := benchmark["models"].get(model)) is None:
+                raise InputError(f"{folder / PROVENANCE}: model '{model}' of '{name}' is missing")
+            own = {key: table.where(benchmark=name, model=model) for key, table in tables.items()}
+            title = f"{model} on {name}" if len(benchmarks) > 1 else model
+            models.append(Model(title, facts, benchmark, published.where(benchmark=name), **own))
+    return Study(models, summary.distinct("method"), samples, provenance)

@@ -2,8 +2,9 @@
 
 import csv
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,18 @@ Row = Mapping[str, Any]
 
 # Other columns may be present, and are left as text.
 COLUMNS = {
-    "metrics": "benchmark model method setting calibrator dataset condition severity "
-    "metric value low high n",
+    "summary": "benchmark model method setting calibrator dataset condition severity "
+    "metric value low high n seeds sd",
+    "metrics": "benchmark model method seed calibrator dataset condition metric value low high",
     "comparisons": "benchmark model method against against_calibrator metric value low high level",
     "reliability": "benchmark model method calibrator condition lower upper count confidence "
     "accuracy",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
-    "temperatures": "benchmark model method temperature at_bound",
+    "temperatures": "benchmark model method seed temperature at_bound",
+    "confusions": "benchmark model true predicted count frequency probability",
+    "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
+    "mix": "benchmark model method easy hard share metric value low high n",
+    "published": "benchmark source model head method calibrator condition metric value",
     "samples": "benchmark split dataset outcome count",
 }
 
@@ -61,6 +67,9 @@ class Table:
                 index[tuple(row[column] for column in columns)].append(row)
         return Table(self.path, self._indexes[columns].get(tuple(wanted.values()), []))
 
+    def having(self, column: str, values: Container[object]) -> "Table":
+        return Table(self.path, [row for row in self.rows if row[column] in values])
+
     def distinct(self, column: str) -> list[Any]:
         """A column's values in order of first appearance, which is the order of display."""
         return list(dict.fromkeys(row[column] for row in self.rows))
@@ -76,7 +85,7 @@ class Table:
         row = self.one(**wanted)
         if row is None or row["value"] is None:
             return None
-        return Estimate(row["value"], row["low"], row["high"])
+        return Estimate(row["value"], row.get("low"), row.get("high"))
 
 
 def read_table(folder: Path, name: str) -> Table:
@@ -106,9 +115,18 @@ def _flag(text: str) -> bool:
     return bool(["false", "true"].index(text.lower()))
 
 
+def _symbol(code_point: str) -> str:
+    """The character that `U+0061` names. A gap stays empty."""
+    if code_point and not re.fullmatch(r"U\+[0-9A-Fa-f]{4,6}", code_point):
+        raise ValueError(code_point)
+    return code_point and chr(int(code_point[2:], 16))
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(["value", "low", "high", "level", "confidence", "accuracy"], _number),
-    **dict.fromkeys(["lower", "upper", "temperature"], float),
-    **dict.fromkeys(["n", "count"], int),
+    **dict.fromkeys(["sd", "probability", "spearman", "perplexity"], _number),
+    **dict.fromkeys(["lower", "upper", "temperature", "frequency", "share"], float),
+    **dict.fromkeys(["n", "count", "seed", "seeds"], int),
+    **dict.fromkeys(["true", "predicted"], _symbol),
     **dict.fromkeys(["chosen", "on_edge", "at_bound"], _flag),
 }
