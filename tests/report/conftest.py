@@ -27,7 +27,15 @@ class Element:
         return [element.text for element in self.find(selector)]
 
     def rows(self):
-        return [row.texts("th") + row.texts("td") for row in self.find("tr")]
+        return [
+            [cell.text for cell in row.children if isinstance(cell, Element)]
+            for row in self.find("tr")
+        ]
+
+    def row(self, name):
+        """The first row with this heading, by the titles of its columns."""
+        titles, *rows = self.rows()
+        return next(dict(zip(titles, row, strict=False)) for row in rows if row[0] == name)
 
     @property
     def text(self):

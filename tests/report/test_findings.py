@@ -30,6 +30,12 @@ def test_no_winner_is_marked_within_noise(report):
     assert bold_results(page) == []
 
 
+def test_many_gains_are_counted_in_the_headline_and_named_below(report):
+    page = report(ece={"nll": 0.1} | {f"m{index}": 0.02 + index / 1000 for index in range(5)})
+    assert headline(page).startswith("5 methods are better calibrated than the control, but no")
+    assert "Also better than the control: m1, m2, m3 and m4." in page.text
+
+
 def test_a_gain_within_noise_is_not_claimed(report):
     page = report(ece={"nll": 0.1, "pssr": 0.098})
     assert headline(page).startswith("No method is better calibrated than the control, beyond")

@@ -1,5 +1,6 @@
 """How values are written on the page: the templates' filters."""
 
+import unicodedata
 from datetime import datetime
 
 _MINUS = "\N{MINUS SIGN}"
@@ -10,19 +11,40 @@ def percent(fraction: float, signed: bool = False) -> str:
 
 
 def tick(fraction: float) -> str:
-    return f"{100 * fraction:g}"
+    return f"{100 * fraction:g}".replace("-", _MINUS)
+
+
+def decimal(number: float | None) -> str:
+    return "\N{EN DASH}" if number is None else f"{number:.2f}".replace("-", _MINUS)
+
+
+def ratio(factor: float) -> str:
+    """Two significant digits, with no exponent: 1.5, 40, 1,200."""
+    return f"{float(f'{factor:.2g}'):,.10g}"
+
+
+def code_point(character: str) -> str:
+    return f"U+{ord(character):04X}" if character else "gap"
+
+
+def symbol(character: str) -> str:
+    """A symbol of the alphabet, with a stand-in for a gap and for what can't be seen alone."""
+    if unicodedata.category(character or " ").startswith("M"):
+        return "\N{DOTTED CIRCLE}" + character
+    stand_ins = {"": "\N{EMPTY SET}", " ": "\N{OPEN BOX}"}
+    return stand_ins.get(character, character if character.isprintable() else "\N{WHITE SQUARE}")
 
 
 def grouped(count: int) -> str:
     return f"{count:,}"
 
 
-def short(count: int) -> str:
-    """A round count in few characters: 10k, 1M."""
+def short(count: float) -> str:
+    """A round number in few characters: 10k, 1M."""
     for size, suffix in ((10**6, "M"), (10**3, "k")):
         if count >= size:
             return f"{count / size:g}{suffix}"
-    return str(count)
+    return f"{count:g}"
 
 
 def duration(seconds: float) -> str:
@@ -36,6 +58,5 @@ def moment(iso_time: str) -> str:
     return f"{time.day} {time:%B %Y, %H:%M %Z}".strip()
 
 
-FILTERS = {
-    function.__name__: function for function in (percent, tick, grouped, short, duration, moment)
-}
+_NUMBERS = (percent, tick, decimal, ratio, grouped, short, duration)
+FILTERS = {function.__name__: function for function in (*_NUMBERS, moment, code_point, symbol)}

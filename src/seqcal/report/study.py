@@ -33,6 +33,11 @@ class Scores:
     def __getitem__(self, metric: str) -> Estimate | None:
         return self.rows.estimate(method=self.method, metric=metric)
 
+    def spread(self, metric: str) -> float | None:
+        """The standard deviation over seeds."""
+        row = self.rows.one(method=self.method, metric=metric)
+        return row["sd"] if row else None
+
     @property
     def n(self) -> int:
         return max((row["n"] for row in self.rows), default=0)
