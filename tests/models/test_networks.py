@@ -1,22 +1,29 @@
 import json
 
+import numpy as np
 import pytest
 import torch
 
 from seqcal.catalog import MODELS
+from seqcal.data.images import encode
 from seqcal.errors import InputError
+from seqcal.hardware import training_precision
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.models.language import ClozeNetwork
 from seqcal.models.strings import pack, to_width
 
+CPU = torch.device("cpu")
 
-def card(use, **options):
+
+def card(use):
+    options = {"size": "reduced"} if "size" in MODELS[use].options else {}
     return Card(use=use, options=options, symbols="abc", max_length=6)
 
 
 def crops(model, count=3):
-    return torch.randint(256, (count, model.preprocess.height, model.preprocess.width)).byte()
+    images = np.random.default_rng(0).integers(256, size=(count, 20, 70, 3), dtype=np.uint8)
+    return torch.from_numpy(model.preprocess([encode(image) for image in images]))
 
 
 @pytest.fixture(autouse=True)
@@ -43,9 +50,32 @@ def test_a_saved_model_reads_alike(use, tmp_path):
         torch.testing.assert_close(folder.load(tmp_path)[0](inputs).logits, model(inputs).logits)
 
 
+@pytest.mark.parametrize("use", MODELS.entries)
+def test_every_trainable_weight_gets_a_gradient_at_training_precision(use):
+    model = folder.build(card(use)).to(memory_format=torch.channels_last)
+    labels = pack([[1, 2, 3], [2], [3, 3]])
+    with torch.autocast("cpu", torch.bfloat16, enabled=training_precision(CPU) != torch.float32):
+        output = model(crops(model), labels)
+    output.nll(labels).backward()
+    assert output.logits.shape[-1] == 4
+    for name, parameter in model.named_parameters():
+        if parameter.requires_grad:
+            assert parameter.grad is not None and parameter.grad.isfinite().all(), name
+
+
+@pytest.mark.parametrize("use", [use for use in MODELS.entries if "ctc" not in MODELS[use].tags])
+def test_a_decoder_runs_a_step_a_label_column_or_else_until_the_longest_label(use):
+    model = folder.build(card(use)).eval()
+    with torch.no_grad():
+        model.head.classify.bias[0] = -100
+        assert model(crops(model)).logits.shape[1] == 7
+        assert model(crops(model), to_width(pack([[1]] * 3), 9)).logits.shape[1] == 9
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
+        ({"use": "crnn", "options": {"size": "reduce"}}, "did you mean 'reduced'"),
         ({"use": "builtins:print"}, "not a subclass of Recognizer"),
         ({"options": {"hidden": 16}}, "weights belong to another model"),
         ({"max_length": "long"}, r"model\.json: model\.max_length"),

@@ -25,7 +25,8 @@ class BicubicGreyCrops:
     def __call__(self, files: Sequence[bytes]) -> Pixels:
         batch = np.empty((len(files), self.height, self.width), np.uint8)
         for row, data in zip(batch, files, strict=True):
-            row[:] = _grey(data).resize((self.width, self.height), Image.Resampling.BICUBIC)
+            resized = _grey(data).resize((self.width, self.height), Image.Resampling.BICUBIC)
+            row[:] = np.asarray(resized)
         return batch
 
 

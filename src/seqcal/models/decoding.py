@@ -1,4 +1,4 @@
-"""From inputs to strings, greedily or by beam search, with the scores that give their odds."""
+"""From inputs to strings, greedily or by beam search, with their exact probabilities."""
 
 import torch
 from torch import Tensor

@@ -27,7 +27,7 @@ class Shape(NamedTuple):
 
 SHAPES: dict[Size, Shape] = {
     "published": Shape(512, False, 512, 512, (1, 2, 5, 3), 256),
-    "reduced": Shape(32, True, 128, 64, (1, 1, 1, 1), 64),
+    "reduced": Shape(32, True, 128, 64, (1, 1, 1, 1), 96),
 }
 
 

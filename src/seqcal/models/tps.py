@@ -15,6 +15,7 @@ class Tps(nn.Module):
 
     As published, the points start on a slanted band that hides half of the crop. A `steady`
     stage is for short runs at high rates: it starts from the whole crop and moves slowly.
+    It also looks at half the resolution, which is cheaper.
     """
 
     basis: Tensor
