@@ -1,18 +1,21 @@
 # The PSSR calibration study. config/README.md explains the settings.
 
 import os
+import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
 from seqcal.errors import InputError
-from seqcal.pipeline.layout import METHOD, TABLES
+from seqcal.pipeline.environment import variables
+from seqcal.pipeline.layout import COLLECTED, MODEL, RUN
 from seqcal.pipeline.plan import Plan
 
 min_version("9.10")
 
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "seqcal.yaml"))
+IMGAUG_ENVIRONMENT = str(Path(workflow.basedir, "envs", "imgaug.yaml"))
 
 # Snakemake merges config files, so a default would leak into the one that was asked for.
 if not workflow.configfiles:
@@ -21,25 +24,28 @@ if not workflow.configfiles:
     configfile: own if own.exists() else Path(workflow.basedir, own)
 
 
+sys.path.append(os.getcwd())  # for users' own modules, as `python -m` finds them in the jobs
+deployment = {method.name for method in workflow.deployment_settings.deployment_method}
 try:
-    plan = Plan(config, ", ".join(map(os.path.relpath, dict.fromkeys(workflow.configfiles))))
+    plan = Plan(config, ", ".join(dict.fromkeys(map(os.path.relpath, workflow.configfiles))))
+    os.environ.update(variables(plan.experiment, conda="CONDA" in deployment))
 except InputError as error:
     raise WorkflowError(str(error)) from None
 paths = plan.paths
-deployment = {method.name for method in workflow.deployment_settings.deployment_method}
-os.environ.update(plan.environment(conda="CONDA" in deployment))
 
 
 wildcard_constraints:
     benchmark="[^/]+",
     model="[^/]+",
-    method="[^/]+",
+    run="[^/]+",
     setting="[^/]+",
     store="[^/]+",
 
 
 localrules:
     collect,
+    summarize,
+    quote_paper,
     describe,
     report,
 
@@ -54,6 +60,7 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/mine.smk"
 include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/measure.smk"
+include: "workflow/rules/analyse.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -8,7 +8,7 @@ benchmarks:
       train:
         - use: render
           name: rendered-train
-          count: 200000
+          count: 160000
           difficulty: 0.6
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
@@ -20,7 +20,7 @@ benchmarks:
       validation:
         - use: render
           name: rendered-validation
-          count: 3000
+          count: 2000
           difficulty: 1.0
           fonts: &unseen [
             SourceSansPro-Regular, SourceSansPro-Semibold, SourceSansPro-Bold, SourceSansPro-Black,
@@ -28,20 +28,35 @@ benchmarks:
             SourceSerifPro-BoldIt, cmss10, cmb10, cmtt10,
           ]
       test:
-        - {use: render, name: rendered-test, count: 2000, difficulty: 1.0, fonts: *unseen}
+        - {use: render, name: rendered-easy, count: 600, difficulty: 0.8, fonts: *unseen}
+        - {use: render, name: rendered-hard, count: 600, difficulty: 1.2, fonts: *unseen}
 
     models:
       small-attention:
       small-ctc:
-    base: {samples: 200000, learning_rate: 0.004}
-    finetune: {samples: 10000, learning_rate: 0.0005}
+        base: {samples: 120000, learning_rate: 0.004}
+        skip: [bs, fl, mdca, gls, casls, ls, er, mbls]
+    base: {samples: 160000, learning_rate: 0.004}
+    finetune: {samples: 5000, learning_rate: 0.0005}
 
     methods:
-      nll:
-      ls: {alpha: 0.05}
-      pssr: {alpha: [0.5, 1.0, 2.0]}
+      nll: {seeds: 2}
+      bs:
+      ls: {alpha: 0.01}
+      fl: {gamma: 1}
+      er: {beta: 0.1}
+      mbls: {weight: 0.1}
+      mdca: {beta: 5, gamma: 1}
+      gls:
+      casls: {alpha: 0.1}
+      pssr: {alpha: [0.2, 0.5, 1.0], seeds: 2}
     mining:
-      model: small-ctc
-      language_model: {width: 64, layers: 2, training: {samples: 100000, batch_size: 128}}
+      language_model: {width: 64, layers: 2, training: {samples: 80000, batch_size: 128}}
 
     corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
+    analyses:
+      severity: {levels: [1, 3, 5], methods: [nll, pssr]}
+      confusions: true
+      perplexity: true
+      mix: {easy: rendered-easy, hard: rendered-hard}
+      published: english

@@ -9,6 +9,9 @@ benchmarks:
         - use: render
           name: rendered
           count: 900000
+          # Cleaner than photographs, as the paper's training data is. At 1.0 the models come out
+          # calibrated, and no method has anything to mend: see docs/results.md.
+          difficulty: 0.7
           # Debian 12's packages.
           install_fonts: >-
             sudo apt-get install fonts-adf-baskervald fonts-adf-gillius fonts-adf-universalis
@@ -59,16 +62,33 @@ benchmarks:
 
     models:
       small-attention:
+        methods:
+          pssr-perception: &ablation {alpha: [0.2, 0.4, 0.8]}
+          pssr-semantic: *ablation
+          pssr-uniform: {alpha: [0.003, 0.01, 0.03]}
+          pssr-random: *ablation
       small-ctc:
+        skip: [bs, fl, mdca, gls, casls]
     base: {samples: 900000}
-    finetune: {samples: 40000, learning_rate: 0.0003}
+    finetune: {samples: 30000, learning_rate: 0.0003}
 
+    # A method without values is searched over the supplement's grid.
     methods:
-      nll:
+      nll: {seeds: 3}
+      bs:
       ls:
-      pssr: {alpha: [0.5, 1.0, 2.0, 4.0]}
-    mining:
-      model: small-ctc
-      language_model: {width: 128, layers: 2, training: {samples: 300000, batch_size: 128}}
+      fl:
+      er:
+      mbls:
+      mdca: {beta: [1, 10], gamma: [1, 2]}
+      gls:
+      casls:
+      pssr: {alpha: [0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 2.0], seeds: 3}
 
     corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
+    analyses:
+      severity: {methods: [nll, pssr]}
+      confusions: true
+      perplexity: true
+      mix: {easy: IC03_860, hard: SVTP}
+      published: english

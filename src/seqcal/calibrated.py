@@ -27,8 +27,8 @@ class CalibratedModel:
                 f"{folder}: not a finished model, since it has no {FILE_NAME}; "
                 "look under results/NAME/models/BENCHMARK/MODEL/METHOD"
             )
-        self.calibrators, end_token = read_calibrators(path)
-        self.reader = Reader(Path(folder), device, end_token)
+        self.calibrators, decoding = read_calibrators(path)
+        self.reader = Reader(Path(folder), device, decoding)
 
     def recognize(self, files: Iterable[bytes]) -> Iterator[Recognition]:
         """Read the bytes of image files."""

@@ -27,6 +27,8 @@ class Entry:
     grid: Mapping[str, list[Any]] = field(default_factory=dict)
     """The values to try for an option that the config leaves out."""
     tags: frozenset[str] = frozenset()
+    needs: tuple[str, ...] = ()
+    """What must be mined for a loss: perception, semantic or random strings, or confusions."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,15 @@ class Catalog:
 
 
 CTC = frozenset({"ctc"})
-MINED = frozenset({"mined"})
+PER_TOKEN = frozenset({"per-token"})
+"""A loss on each token's own probability, which CTC, having no fixed alignment, does not give."""
+IMGAUG = frozenset({"imgaug"})
+IMGAUG_CORRUPTIONS = (
+    "brightness contrast defocus_blur elastic_transform fog frost gaussian_noise glass_blur "
+    "impulse_noise jpeg_compression motion_blur pixelate shot_noise snow zoom_blur"
+)
 SMALL = {"channels": Width, "hidden": Width}
+SIZED = {"size": Literal["published", "reduced"]}
 PSSR = {
     "alpha": Weight,
     "easy": Weight,
@@ -82,6 +91,10 @@ CORRUPTIONS = Catalog(
         "gaussian_blur": Entry("seqcal.data.corruptions:gaussian_blur"),
         "spatter": Entry("seqcal.data.corruptions:spatter"),
         "saturate": Entry("seqcal.data.corruptions:saturate"),
+        **{
+            name: Entry(f"seqcal.data.imgaug_corruptions:{name}", tags=IMGAUG)
+            for name in IMGAUG_CORRUPTIONS.split()
+        },
     },
 )
 MODELS = Catalog(
@@ -89,16 +102,59 @@ MODELS = Catalog(
     {
         "small-attention": Entry("seqcal.models.small:SmallAttention", SMALL),
         "small-ctc": Entry("seqcal.models.small:SmallCtc", SMALL, tags=CTC),
+        "trba": Entry("seqcal.models.dtrb:TRBA", SIZED),
+        "trbc": Entry("seqcal.models.dtrb:TRBC", SIZED, tags=CTC),
+        "crnn": Entry("seqcal.models.dtrb:CRNN", SIZED, tags=CTC),
+        "master": Entry("seqcal.models.master:MASTER", SIZED),
     },
 )
+
+
+def _pssr(*needs: str, **grid: list[float]) -> Entry:
+    return Entry("seqcal.losses.pssr:PSSR", PSSR, {"alpha": [0.1, 0.5, 1.0], **grid}, needs=needs)
+
+
+# The grids are those of the paper's supplement.
 METHODS = Catalog(
     "method",
     {
         "nll": Entry("seqcal.losses.nll:NLL", {}),
+        "bs": Entry("seqcal.losses.bs:Brier", {}, tags=PER_TOKEN),
         "ls": Entry(
             "seqcal.losses.ls:LabelSmoothing", {"alpha": Share}, {"alpha": [0.01, 0.05, 0.1]}
         ),
-        "pssr": Entry("seqcal.losses.pssr:PSSR", PSSR, {"alpha": [0.1, 0.5, 1.0]}, MINED),
+        "fl": Entry("seqcal.losses.fl:Focal", {"gamma": Weight}, {"gamma": [1, 2, 3]}, PER_TOKEN),
+        "er": Entry(
+            "seqcal.losses.er:EntropyRegularisation",
+            {"beta": Weight},
+            {"beta": [0.05, 0.1, 0.2, 0.3, 0.4, 0.5]},
+        ),
+        "mbls": Entry(
+            "seqcal.losses.mbls:MarginSmoothing",
+            {"weight": Weight, "margin": Weight},
+            {"weight": [0.01, 0.05, 0.1, 0.2]},
+        ),
+        "mdca": Entry(
+            "seqcal.losses.mdca:MDCA",
+            {"beta": Weight, "gamma": Weight},
+            {"beta": [1, 5, 10, 15, 20, 25], "gamma": [1, 2, 3]},
+            PER_TOKEN,
+        ),
+        "gls": Entry(
+            "seqcal.losses.gls:GraduatedSmoothing", {"middle": Share, "high": Share}, tags=PER_TOKEN
+        ),
+        "casls": Entry(
+            "seqcal.losses.casls:CASLS",
+            {"alpha": Share, "threshold": Share},
+            {"alpha": [0.01, 0.05, 0.1]},
+            PER_TOKEN,
+            needs=("confusions",),
+        ),
+        "pssr": _pssr("perception", "semantic"),
+        "pssr-perception": _pssr("perception"),
+        "pssr-semantic": _pssr("semantic"),
+        "pssr-uniform": _pssr("perception", "semantic", easy=[1.0]),
+        "pssr-random": _pssr("random"),
     },
 )
 CALIBRATORS = Catalog(

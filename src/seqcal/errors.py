@@ -13,9 +13,9 @@ class InputError(ValueError):
 def nearest(name: object, valid: Iterable[str]) -> str:
     """The hint that follows an unknown name: the closest valid one, or else all of them."""
     choices = list(valid)
-    close = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.5)
-    if close:
-        return f"did you mean '{close[0]}'?"
+    folded = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(str(name).lower(), folded, n=1, cutoff=0.5):
+        return f"did you mean '{folded[close[0]]}'?"
     return f"choose from: {', '.join(choices)}" if choices else "none is taken here"
 
 

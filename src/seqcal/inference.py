@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -11,26 +10,27 @@ import torch
 from numpy.typing import NDArray
 
 from seqcal.calibrators.base import Calibrator
+from seqcal.calibrators.decoding import Decoding
 from seqcal.data.source import Sample
 from seqcal.data.store import Store
 from seqcal.hardware import pick_device
 from seqcal.models import folder as model_folder
+from seqcal.models.decoding import decode
 from seqcal.models.outputs import Output
 from seqcal.predictions import write_predictions
 from seqcal.text import Alphabet
 
+GREEDY = Decoding()
+
 
 @dataclass(frozen=True)
 class Reading:
-    """A batch's greedy output."""
+    """A batch's decoded strings."""
 
     output: Output
+    strings: torch.Tensor
     alphabet: Alphabet
     end_token: bool
-
-    @cached_property
-    def strings(self) -> torch.Tensor:
-        return self.output.greedy()
 
     @property
     def texts(self) -> list[str]:
@@ -42,11 +42,11 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, folder: Path, device: str = "auto", end_token: bool = True) -> None:
+    def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
         self.device = pick_device(device)
         self.model, self.card = model_folder.load(folder)
         self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.end_token = end_token
+        self.decoding = decoding
         # A CPU is fastest when a batch stays in its cache.
         self.batch_size = 512 if self.device.type == "cuda" else 64
 
@@ -55,7 +55,8 @@ class Reader:
         remaining, alphabet = iter(files), self.card.alphabet
         while batch := list(islice(remaining, self.batch_size)):
             inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
-            yield Reading(self.model(inputs), alphabet, self.end_token)
+            output, strings = decode(self.model, inputs, self.decoding.beam)
+            yield Reading(output, strings, alphabet, self.decoding.end_token)
 
     def read_samples(self, samples: Iterable[Sample]) -> Iterator[Reading]:
         return self.read(sample.data for sample in samples)

@@ -43,6 +43,8 @@ def write_predictions(
 class Predictions:
     ids: list[str]
     datasets: NDArray[Any]
+    texts: list[str]
+    references: list[str]
     correct: NDArray[np.bool_]
     confidence: dict[str, NDArray[np.float64]]
     """By calibrator, starting with UNCALIBRATED."""
@@ -55,4 +57,5 @@ def read_predictions(path: Path) -> Predictions:
         if column.startswith(CALIBRATED_PREFIX):
             confidence[column.removeprefix(CALIBRATED_PREFIX)] = table[column].to_numpy()
     datasets, correct = table["dataset"].to_numpy(), table["correct"].to_numpy()
-    return Predictions(table["id"].to_pylist(), datasets, correct, confidence)
+    ids, texts, references = (table[name].to_pylist() for name in ("id", "prediction", "reference"))
+    return Predictions(ids, datasets, texts, references, correct, confidence)

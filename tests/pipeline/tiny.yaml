@@ -1,4 +1,4 @@
-# Every rule, in seconds. Too small to learn anything.
+# Every stage, in seconds. Too small to learn anything.
 name: tiny
 benchmarks:
   words:
@@ -10,12 +10,20 @@ benchmarks:
         - {use: render, name: mono, count: 30, fonts: [DejaVuSansMono]}
     models:
       small-attention: {channels: 8, hidden: 8}
-      small-ctc: {channels: 8, hidden: 8, methods: [nll]}
+      small-ctc: {channels: 8, hidden: 8, skip: [nll, casls, pssr-random]}
     base: {samples: 256, batch_size: 16}
     finetune: {samples: 64, batch_size: 16}
     methods:
-      nll:
+      nll: {seeds: 2}
+      casls: {alpha: 0.05}
       pssr: {alpha: [0.5, 2]}
+      pssr-random: {alpha: 1}
     mining:
       language_model: {width: 32, layers: 1, training: {samples: 128}}
     corruptions: [spatter]
+    analyses:
+      severity: {levels: [1, 5], methods: [nll]}
+      confusions: true
+      perplexity: true
+      mix: {easy: serif, hard: mono}
+      published: english

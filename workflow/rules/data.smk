@@ -36,6 +36,8 @@ rule corrupt:
         paths.log("corrupt", "{store}"),
     benchmark:
         paths.timing("corrupt", "{store}")
+    wildcard_constraints:
+        store="[^/@]+",
     conda:
         ENVIRONMENT
     threads: 1
@@ -49,4 +51,32 @@ rule corrupt:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.corrupt --clean {input.clean:q} --out {output:q} \
             --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule corrupt_with_imgaug:
+    """The same for a corruption that only imgaug has."""
+    input:
+        unpack(plan.store.inputs),
+    output:
+        directory(paths.corrupted),
+    log:
+        paths.log("corrupt_with_imgaug", "{store}"),
+    benchmark:
+        paths.timing("corrupt_with_imgaug", "{store}")
+    wildcard_constraints:
+        store="imgaug@[^/]+",
+    conda:
+        IMGAUG_ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        settings=plan.store.settings,
+        code=plan.store.code,
+    shell:
+        r"""
+        "$SEQCAL_IMGAUG_PYTHON" -m seqcal.stages.corrupt --clean {input.clean:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
         """

@@ -5,9 +5,9 @@ rule infer_test:
     output:
         directory(paths.test),
     log:
-        paths.log("infer_test", METHOD),
+        paths.log("infer_test", RUN),
     benchmark:
-        paths.timing("infer_test", METHOD)
+        paths.timing("infer_test", RUN)
     conda:
         ENVIRONMENT
     threads: plan.experiment.threads
@@ -27,17 +27,17 @@ rule infer_test:
 
 
 rule measure:
-    """Measure one method, with intervals."""
+    """Measure one run, with intervals."""
     input:
         unpack(plan.measure.inputs),
     output:
-        metrics=paths.parts["metrics"],
-        reliability=paths.parts["reliability"],
-        temperatures=paths.parts["temperatures"],
+        metrics=paths.of_run("metrics"),
+        reliability=paths.of_run("reliability"),
+        temperatures=paths.of_run("temperatures"),
     log:
-        paths.log("measure", METHOD),
+        paths.log("measure", RUN),
     benchmark:
-        paths.timing("measure", METHOD)
+        paths.timing("measure", RUN)
     conda:
         ENVIRONMENT
     threads: 1
@@ -61,11 +61,11 @@ rule compare:
     input:
         unpack(plan.compare.inputs),
     output:
-        paths.comparisons,
+        paths.of_model("comparisons"),
     log:
-        paths.log("compare", "{benchmark}/{model}"),
+        paths.log("compare", MODEL),
     benchmark:
-        paths.timing("compare", "{benchmark}/{model}")
+        paths.timing("compare", MODEL)
     conda:
         ENVIRONMENT
     threads: 1

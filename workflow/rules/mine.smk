@@ -32,7 +32,7 @@ rule mine_perception:
     input:
         unpack(plan.perception.inputs),
     output:
-        paths.perception,
+        paths.lists["perception"],
     log:
         paths.log("mine_perception", "{benchmark}"),
     benchmark:
@@ -61,7 +61,7 @@ rule mine_semantic:
     input:
         unpack(plan.semantic.inputs),
     output:
-        paths.semantic,
+        paths.lists["semantic"],
     log:
         paths.log("mine_semantic", "{benchmark}"),
     benchmark:
@@ -82,4 +82,56 @@ rule mine_semantic:
         "$SEQCAL_PYTHON" -m seqcal.stages.mine_semantic --data {input.data:q} \
             --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
             --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule mine_random:
+    """List random edits of each fine-tuning label, as a control."""
+    input:
+        unpack(plan.random.inputs),
+    output:
+        paths.lists["random"],
+    log:
+        paths.log("mine_random", "{benchmark}"),
+    benchmark:
+        paths.timing("mine_random", "{benchmark}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        settings=plan.random.settings,
+        code=plan.random.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.mine_random --data {input.data:q} --out {output:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule count_confusions:
+    """Count a base model's confusions on validation data, for CASLS."""
+    input:
+        unpack(plan.count_confusions.inputs),
+    output:
+        paths.confusions,
+    log:
+        paths.log("count_confusions", MODEL),
+    benchmark:
+        paths.timing("count_confusions", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan.count_confusions.settings,
+        code=plan.count_confusions.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.count_confusions --predictions {input.predictions:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
         """

@@ -9,7 +9,7 @@ rule collect:
     benchmark:
         paths.timing("collect", "{table}")
     wildcard_constraints:
-        table="|".join(TABLES),
+        table="|".join(COLLECTED),
     conda:
         ENVIRONMENT
     threads: 1
@@ -25,12 +25,37 @@ rule collect:
         """
 
 
+rule summarize:
+    """Average each result over its seeds."""
+    input:
+        unpack(plan.summarize.inputs),
+    output:
+        paths.whole("summary"),
+    log:
+        paths.log("summarize"),
+    benchmark:
+        paths.timing("summarize")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=plan.summarize.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.summarize --metrics {input.metrics:q} \
+            --out {output:q} 2>&1 | tee {log:q}
+        """
+
+
 rule describe:
     """Count the samples, and record how the results were made."""
     input:
         unpack(plan.describe.inputs),
     output:
-        samples=paths.samples,
+        samples=paths.whole("samples"),
         provenance=paths.provenance,
     log:
         paths.log("describe"),
@@ -72,7 +97,6 @@ rule report:
         runtime=10,
     params:
         code=plan.report.code,
-        templates=plan.templates,
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.report --tables {input.tables:q} \

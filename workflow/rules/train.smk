@@ -5,9 +5,9 @@ rule train_base:
     output:
         directory(paths.base),
     log:
-        paths.log("train_base", "{benchmark}/{model}"),
+        paths.log("train_base", MODEL),
     benchmark:
-        paths.timing("train_base", "{benchmark}/{model}")
+        paths.timing("train_base", MODEL)
     priority: 2
     conda:
         ENVIRONMENT
@@ -19,12 +19,40 @@ rule train_base:
     params:
         settings=plan.base.settings,
         code=plan.base.code,
-        archive=paths.archive(paths.base),
+        archive=paths.archive,
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train --label '{wildcards.model} base' \
             --data {input.data:q} --out {output:q} --archive {params.archive:q} \
-            --device "$SEQCAL_DEVICE" --settings {params.settings:q} 2>&1 | tee {log:q}
+            --code {params.code} --device "$SEQCAL_DEVICE" --settings {params.settings:q} \
+            2>&1 | tee {log:q}
+        """
+
+
+rule import_weights:
+    """Take given weights as a base model."""
+    input:
+        unpack(plan.imported.inputs),
+    output:
+        directory(paths.imported),
+    log:
+        paths.log("import_weights", MODEL),
+    benchmark:
+        paths.timing("import_weights", MODEL)
+    priority: 4
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=10,
+    params:
+        settings=plan.imported.settings,
+        code=plan.imported.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.import_weights --source {input.source:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -35,11 +63,10 @@ rule finetune:
     output:
         directory(paths.finetuned),
     log:
-        paths.log("finetune", "{benchmark}/{model}/{method}/{setting}"),
+        paths.log("finetune", f"{RUN}/{{setting}}"),
     benchmark:
-        paths.timing("finetune", "{benchmark}/{model}/{method}/{setting}")
-    wildcard_constraints:
-        method="(?!base/)[^/]+",
+        paths.timing("finetune", f"{RUN}/{{setting}}")
+    priority: 1
     conda:
         ENVIRONMENT
     threads: plan.experiment.threads
@@ -50,12 +77,13 @@ rule finetune:
     params:
         settings=plan.finetune.settings,
         code=plan.finetune.code,
-        archive=paths.archive(paths.finetuned),
+        archive=paths.archive,
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train \
-            --label '{wildcards.model} {wildcards.method} {wildcards.setting}' \
+            --label '{wildcards.model} {wildcards.run} {wildcards.setting}' \
             --data {input.data:q} --start {input.start:q} --mined {input.mined:q} \
-            --out {output:q} --archive {params.archive:q} --device "$SEQCAL_DEVICE" \
+            --confusions {input.confusions:q} --choice {input.choice:q} --out {output:q} \
+            --archive {params.archive:q} --code {params.code} --device "$SEQCAL_DEVICE" \
             --settings {params.settings:q} 2>&1 | tee {log:q}
         """

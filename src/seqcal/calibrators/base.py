@@ -8,6 +8,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import CALIBRATORS
 from seqcal.errors import InputError
 from seqcal.files import read_json, write_json
@@ -38,21 +39,21 @@ def calibrator_class(use: str) -> type[Calibrator]:
 
 
 def write_calibrators(
-    path: Path, fitted: Mapping[str, tuple[str, Calibrator]], end_token: bool
+    path: Path, fitted: Mapping[str, tuple[str, Calibrator]], decoding: Decoding
 ) -> None:
     """`fitted` gives, by name, what the catalog calls each calibrator and its fit."""
     described = {name: {"use": use, **fit.model_dump()} for name, (use, fit) in fitted.items()}
-    write_json(path, {"end_token": end_token, "calibrators": described})
+    write_json(path, {"decoding": decoding.model_dump(), "calibrators": described})
 
 
-def read_calibrators(path: Path) -> tuple[dict[str, Calibrator], bool]:
-    """The calibrators by name, and whether the confidence they were fitted to had the end token."""
+def read_calibrators(path: Path) -> tuple[dict[str, Calibrator], Decoding]:
+    """The calibrators by name, and the decoding that they were fitted with."""
     content = read_json(path)
     try:
         calibrators = {
             name: calibrator_class(fields.pop("use"))(**fields)
             for name, fields in content["calibrators"].items()
         }
-        return calibrators, bool(content["end_token"])
+        return calibrators, Decoding(**content["decoding"])
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise InputError(f"{path}: not a calibrator that seqcal wrote: {error}") from None

@@ -32,6 +32,9 @@ class LabelledFolder(Source):
             raise InputError(f"{folder / self.labels}: no such label file; is data_root right?")
         return sorted(path for path in folder.rglob("*") if path.is_file())
 
+    def dataset_names(self, data_root: Path) -> list[str]:
+        return [self.name or (data_root / self.path).name]
+
     def parts(self, data_root: Path) -> Iterator[Part]:
         folder = data_root / self.path
         rows = read_labels(folder / self.labels)

@@ -21,6 +21,9 @@ class LmdbTree(Source):
     def files(self, data_root: Path) -> list[Path]:
         return [folder / "data.mdb" for folder in self._folders(data_root).values()]
 
+    def dataset_names(self, data_root: Path) -> list[str]:
+        return list(self._folders(data_root))
+
     def parts(self, data_root: Path) -> Iterator[Part]:
         for dataset, folder in self._folders(data_root).items():
             with _transaction(folder) as records:

@@ -34,6 +34,10 @@ class Source(Settings):
     @abstractmethod
     def parts(self, data_root: Path) -> Iterator[Part]: ...
 
+    def dataset_names(self, data_root: Path) -> list[str] | None:
+        """The datasets that its samples belong to, if that is known without reading them."""
+        return None
+
     def stamp(self, data_root: Path) -> list[object]:
         """Changes when the files do. Data is too large to read whenever a run is planned."""
         stats = [(path.name, path.stat()) for path in self.files(data_root)]

@@ -13,5 +13,5 @@ class LabelSmoothing(nn.Module):
         self.alpha = alpha
 
     def forward(self, output: Output, labels: Tensor) -> Tensor:
-        towards_uniform = -output.log_softmax.mean(-1)[output.supervised(labels)].mean()
+        towards_uniform = -output.mean(output.log_softmax.mean(-1), labels)
         return (1 - self.alpha) * output.nll(labels) + self.alpha * towards_uniform

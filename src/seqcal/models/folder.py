@@ -12,6 +12,7 @@ from seqcal.catalog import MODELS
 from seqcal.errors import InputError
 from seqcal.files import FORMAT_METADATA, read_json, write_json
 from seqcal.models.card import Card
+from seqcal.models.heads import CtcHead
 from seqcal.models.recognizer import Recognizer
 
 DESCRIPTION = "model.json"
@@ -29,7 +30,8 @@ def build(card: Card) -> Recognizer:
 
 def save(folder: Path, model: Recognizer, card: Card, training: dict[str, Any]) -> None:
     description = {"model": card.model_dump(), "preprocessing": repr(model.preprocess)}
-    write_json(folder / DESCRIPTION, description | {"training": training})
+    head = "ctc" if isinstance(model.head, CtcHead) else "attention"
+    write_json(folder / DESCRIPTION, description | {"head": head, "training": training})
     save_weights(folder / WEIGHTS, model)
 
 

@@ -42,7 +42,8 @@ class _Layer(nn.Module):
 
     def forward(self, queries: Tensor, tokens: Tensor, visible: Tensor) -> Tensor:
         hidden = (~visible).repeat_interleave(self.attend.num_heads, 0)
-        seen, _ = self.attend(queries, tokens, tokens, attn_mask=hidden, need_weights=False)
+        # Asking for the weights avoids the fused kernel, which a CPU runs slowly on short strings.
+        seen, _ = self.attend(queries, tokens, tokens, attn_mask=hidden, need_weights=True)
         queries = self.after_attending(queries + seen)
         return self.after_transforming(queries + self.transform(queries))
 

@@ -49,6 +49,15 @@ class Output(ABC):
     def greedy(self) -> Tensor:
         """The string that the best class at each position spells."""
 
+    @abstractmethod
+    def greedy_probabilities(self) -> Tensor:
+        """The probability with which each token of `greedy()` was written."""
+
+    def mean(self, values: Tensor, labels: Tensor) -> Tensor:
+        """Average a value for each position over those that a loss acts on."""
+        supervised = self.supervised(labels)
+        return values.where(supervised, 0).sum() / supervised.sum()
+
     def log_confidence(self, strings: Tensor, end_token: bool = True) -> Tensor:
         return -self.surprise(strings)
 
@@ -60,7 +69,7 @@ class StepOutput(Output):
     """An attention decoder's steps. Step t scores a string's token t, and then its end token."""
 
     def list_surprise(self, strings: Tensor) -> Tensor:
-        strings = self._aligned(strings)
+        strings = self.targets(strings)
         scores = self.log_softmax.gather(2, strings.transpose(1, 2)).transpose(1, 2)
         return -scores.where(self._through_end(strings), 0).sum(-1)
 
@@ -70,7 +79,7 @@ class StepOutput(Output):
         return surprise.where(counted, 0).sum(-1) / tokens.clamp(min=1)
 
     def supervised(self, labels: Tensor) -> Tensor:
-        return self._through_end(self._aligned(labels))
+        return self._through_end(self.targets(labels))
 
     def greedy(self) -> Tensor:
         best = self.logits.argmax(-1)
@@ -80,11 +89,23 @@ class StepOutput(Output):
     def log_confidence(self, strings: Tensor, end_token: bool = True) -> Tensor:
         if end_token:
             return -self.surprise(strings)
-        strings = self._aligned(strings)
-        scores = self.log_softmax.gather(2, strings[..., None])[..., 0]
-        return scores.where(strings != 0, 0).sum(-1).where(strings[:, 0] != 0, -torch.inf)
+        strings = self.targets(strings)
+        return (
+            self.target_scores(strings)
+            .where(strings != 0, 0)
+            .sum(-1)
+            .where(strings[:, 0] != 0, -torch.inf)
+        )
 
-    def _aligned(self, strings: Tensor) -> Tensor:
+    def greedy_probabilities(self) -> Tensor:
+        return self.target_scores(self.greedy()).exp()
+
+    def target_scores(self, strings: Tensor) -> Tensor:
+        """[samples, steps]: the log-probability of each step's target."""
+        return self.log_softmax.gather(2, self.targets(strings)[..., None])[..., 0]
+
+    def targets(self, strings: Tensor) -> Tensor:
+        """The strings with exactly one token for each step."""
         steps = self.logits.shape[1]
         if strings.shape[-1] != steps and (needed := needed_width(strings)) > steps:
             raise ValueError(f"these strings need {needed} decoder steps, and only {steps} ran")
@@ -100,18 +121,26 @@ class FrameOutput(Output):
     """CTC frames. A string's probability is the sum over all of its alignments."""
 
     def list_surprise(self, strings: Tensor) -> Tensor:
-        samples, listed, _ = strings.shape
+        samples, listed, width = strings.shape
         frames = self.logits.shape[1]
         flat = strings.flatten(0, 1)
         sizes = lengths(flat)
+        # A string's alignments hold only blanks and its own tokens, so each gets an alphabet of
+        # just those, and the cost does not grow with the classes. ctc_loss wants it normalised.
+        alphabets = functional.pad(strings, (1, 0)).view(samples, 1, -1)
+        own = self.log_softmax.gather(2, alphabets.expand(-1, frames, -1))
+        own = own.transpose(0, 1).reshape(frames, -1, width + 1)
+        normalised = own.log_softmax(-1)
+        first_places = (flat[:, :, None] == flat[:, None, :]).to(torch.uint8).argmax(-1)
         surprise = functional.ctc_loss(
-            self.log_softmax.repeat_interleave(listed, 0).transpose(0, 1),
-            flat,
+            normalised,
+            first_places + 1,
             torch.full_like(sizes, frames),
             sizes,
             reduction="none",
             zero_infinity=True,  # or else one impossible string makes every gradient NaN
         )
+        surprise = surprise - (own[..., 0] - normalised[..., 0]).sum(0)
         repeats = ((flat[:, 1:] == flat[:, :-1]) & (flat[:, 1:] != 0)).sum(-1)
         possible = sizes + repeats <= frames
         return surprise.clamp(min=0).where(possible, torch.inf).view(samples, listed)
@@ -125,6 +154,17 @@ class FrameOutput(Output):
         return torch.ones_like(self.logits[..., 0], dtype=torch.bool)
 
     def greedy(self) -> Tensor:
+        written = self._written()
+        return written.gather(1, (written == 0).to(torch.uint8).argsort(dim=1, stable=True))
+
+    def greedy_probabilities(self) -> Tensor:
+        """A token that lasts several frames counts with its best."""
+        place = ((self._written() != 0).cumsum(1) - 1).clamp(min=0)
+        scores, best = self.log_softmax.max(-1)
+        peaks = scores.exp() * (best != 0)
+        return peaks.new_zeros(place.shape).scatter_reduce(1, place[:, :-1], peaks, "amax")
+
+    def _written(self) -> Tensor:
+        """The best class where it starts a token, and 0 at other frames and one more."""
         best = functional.pad(self.logits.argmax(-1), (0, 1))
-        best = best * (best != best.roll(1, dims=1))
-        return best.gather(1, (best == 0).to(torch.uint8).argsort(dim=1, stable=True))
+        return best * (best != best.roll(1, dims=1))

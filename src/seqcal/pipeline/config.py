@@ -3,151 +3,26 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, PositiveInt, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
-from seqcal.catalog import CALIBRATORS, CORRUPTIONS, MODELS, Catalog
 from seqcal.errors import InputError, nearest
-from seqcal.pipeline.parts import NAMED, Method, Name, Part, Reader
+from seqcal.pipeline.benchmark import Benchmark
+from seqcal.pipeline.parts import Name
 from seqcal.settings import Settings
-from seqcal.text import ENGLISH
-from seqcal.training.schedule import Schedule
-
-BASE = "base"
-CLEAN = "clean"
-
-Methods = Annotated[dict[Name, Method], NAMED]
-Readers = Annotated[
-    list[Reader],
-    BeforeValidator(lambda given: [given] if isinstance(given, dict) else given),
-    Field(min_length=1),
-]
-
-
-class Model(Part):
-    """`base` and `methods` replace the benchmark's for this model."""
-
-    catalog: ClassVar[Catalog] = MODELS
-
-    base: Schedule | None = None
-    methods: Methods | None = None
-
-
-class Bare(Part):
-    """A part without options."""
-
-    @classmethod
-    def _checked(cls, use: str, options: dict[str, Any]) -> dict[str, Any]:
-        for key in options:
-            raise ValueError(f"unknown key '{key}'; {nearest(key, ['use'])}")
-        return options
-
-
-class Corruption(Bare):
-    catalog: ClassVar[Catalog] = CORRUPTIONS
-
-
-class Calibrator(Bare):
-    catalog: ClassVar[Catalog] = CALIBRATORS
-
-
-class Data(Settings):
-    train: Readers
-    validation: Readers
-    test: Readers
-
-
-class LanguageModel(Settings):
-    width: PositiveInt = Field(default=128, multiple_of=32)
-    layers: PositiveInt = 2
-    training: Schedule = Schedule(samples=300_000, batch_size=128)
-
-
-class Mining(Settings):
-    model: str | None = None
-    """The CTC model whose base weights give perception strings. By default, the first."""
-    perception: NonNegativeInt = 5
-    semantic: NonNegativeInt = 5
-    language_model: LanguageModel = LanguageModel()
-
-
-class Benchmark(Settings):
-    data: Data
-    symbols: str = Field(default=ENGLISH, min_length=1, max_length=32_000)
-    max_length: PositiveInt = 25
-    models: Annotated[dict[Name, Model], NAMED, Field(min_length=1)]
-    base: Schedule
-    finetune: Schedule
-    methods: Methods = Field(default_factory=dict)
-    mining: Mining = Mining()
-    calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
-        default=["temperature"], validate_default=True
-    )
-    corruptions: Annotated[dict[Name, Corruption], NAMED] = Field(default_factory=dict)
-    severity: Literal["mixed", 1, 2, 3, 4, 5] = "mixed"
-    end_token: bool = True
-    """Whether an attention model's confidence includes that of ending where it did."""
-
-    def methods_of(self, model: str) -> dict[str, Method]:
-        own = self.models[model].methods
-        return self.methods if own is None else own
-
-    @property
-    def miner(self) -> str | None:
-        ctc = (name for name, model in self.models.items() if "ctc" in model.entry.tags)
-        return self.mining.model or next(ctc, None)
-
-    @field_validator("symbols")
-    @classmethod
-    def _refuse_repeats(cls, symbols: str) -> str:
-        if len(set(symbols)) < len(symbols):
-            raise ValueError(f"'{max(symbols, key=symbols.count)}' is listed twice")
-        return symbols
-
-    @model_validator(mode="after")
-    def _refuse_reserved_names(self) -> Self:
-        methods = [name for model in self.models for name in self.methods_of(model)]
-        taken = {BASE: methods, CLEAN: list(self.corruptions), "none": list(self.calibrators)}
-        for name, names in taken.items():
-            if name in names:
-                raise ValueError(f"the results always include '{name}'; remove it, or rename it")
-        return self
-
-    @model_validator(mode="after")
-    def _check_mining(self) -> Self:
-        miner = self.miner
-        if miner is not None and miner not in self.models:
-            raise ValueError(f"mining.model: no model is '{miner}'; {nearest(miner, self.models)}")
-        if not any(m.needs_mining for name in self.models for m in self.methods_of(name).values()):
-            return self
-        if not self.mining.perception + self.mining.semantic:
-            raise ValueError("mining: perception and semantic are both 0, which leaves no strings")
-        model = self.models[miner] if miner else None
-        if self.mining.perception and not (model and {"ctc", "own"} & model.entry.tags):
-            raise ValueError(
-                "mining.model: perception strings need a CTC model among the models; "
-                "add one, or set mining.perception to 0"
-            )
-        return self
 
 
 class Experiment(Settings):
     name: Name
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt = 1
     """For each job that runs a model."""
     data_root: Path = Path("data")
+    imgaug_python: Path | None = None
+    """The interpreter of an environment that has the extra `imgaug`."""
     benchmarks: dict[Name, Benchmark] = Field(min_length=1)
 
     @field_validator("name")

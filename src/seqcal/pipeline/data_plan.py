@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from seqcal.pipeline.config import CLEAN, Benchmark, Experiment
+from seqcal.errors import InputError, nearest
+from seqcal.pipeline.benchmark import CLEAN, Benchmark
+from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.fingerprint import digest
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.layout import Layout
-from seqcal.pipeline.parts import Reader
+from seqcal.pipeline.parts import Corruption, Reader
 
 
 class Condition(NamedTuple):
@@ -21,6 +23,8 @@ class Stores(NamedTuple):
     test: str
     conditions: dict[str, Condition]
     """By the name of the file that holds the predictions."""
+    curve: dict[str, Condition]
+    """The further conditions that the curve over severity needs."""
 
 
 class DataPlan:
@@ -39,13 +43,31 @@ class DataPlan:
         validation = self._prepared(benchmark, "validation", data.validation, [test])
         train = self._prepared(benchmark, "train", data.train, [])
 
+        self._check_mix(benchmark)
+
+        wanted = benchmark.analyses.severity
+        levels = [n for n in (wanted.levels if wanted else ()) if n != benchmark.severity]
         conditions = {CLEAN: Condition(CLEAN, 0, test)}
+        curve: dict[str, Condition] = {}
         for name, corruption in benchmark.corruptions.items():
-            settings = {"use": corruption.use, "severity": benchmark.severity}
-            job = Job("corrupt", {"clean": test}, settings, [corruption.entry.target])
-            store = self._layout.corrupted.format(store=self._register(name, job))
-            conditions[name] = Condition(name, benchmark.severity, store)
-        return Stores(train, validation, test, conditions)
+            conditions[name] = self._corrupted(name, corruption, benchmark.severity, test)
+            curve |= {f"{name}@{n}": self._corrupted(name, corruption, n, test) for n in levels}
+        return Stores(train, validation, test, conditions, curve)
+
+    def _check_mix(self, benchmark: Benchmark) -> None:
+        lists = [reader.source.dataset_names(self._data_root) for reader in benchmark.data.test]
+        known = [name for names in lists for name in names or ()]
+        for key, name in benchmark.analyses.mix or ():
+            if None not in lists and name not in known:
+                hint = nearest(name, known)
+                raise InputError(f"analyses.mix.{key}: no test set is '{name}'; {hint}")
+
+    def _corrupted(self, name: str, part: Corruption, severity: str | int, clean: str) -> Condition:
+        settings = {"use": part.use, "severity": severity}
+        job = Job("corrupt", {"clean": clean}, settings, [part.entry.target])
+        prefix = f"imgaug@{name}" if "imgaug" in part.entry.tags else name
+        store = self._layout.corrupted.format(store=self._register(prefix, job))
+        return Condition(name, severity, store)
 
     def _prepared(
         self, benchmark: Benchmark, split: str, readers: list[Reader], tested: list[str]

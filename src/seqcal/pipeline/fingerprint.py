@@ -39,10 +39,10 @@ def fingerprint(*targets: str) -> str:
     return digest([sorted(targets), found])
 
 
-def files_fingerprint(folder: Path) -> str:
-    """For what is not Python, such as templates."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return digest({str(p.relative_to(folder)): sha256(p.read_bytes()).hexdigest() for p in files})
+def files_fingerprint(place: Path) -> str:
+    """For a file or folder that is not Python, such as the templates."""
+    files = sorted(path for path in [place, *place.rglob("*")] if path.is_file())
+    return digest({str(p.relative_to(place)): sha256(p.read_bytes()).hexdigest() for p in files})
 
 
 def locate(module: str) -> Path | None:

@@ -1,12 +1,16 @@
 """What a rule needs to know about one of its jobs."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from seqcal.pipeline.fingerprint import fingerprint
+from pydantic_core import to_json
+
+from seqcal.pipeline.fingerprint import files_fingerprint, fingerprint
+
+Inputs = dict[str, str | list[str]]
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,13 @@ class Job:
     """All that the stage is told, and so the only part of the config that it depends on."""
     uses: Sequence[str] = ()
     """The catalog's targets that it will load."""
+    files: Sequence[Path] = ()
+    """Files or folders of the package that it reads, other than code."""
 
     @property
     def code(self) -> str:
-        return fingerprint(f"seqcal.stages.{self.stage}", *self.uses)
+        python = fingerprint(f"seqcal.stages.{self.stage}", *self.uses)
+        return "-".join([python, *map(files_fingerprint, self.files)])
 
 
 class Jobs:
@@ -30,11 +37,11 @@ class Jobs:
     def __init__(self, describe: Callable[..., Job]) -> None:
         self._describe = cache(describe)
 
-    def inputs(self, wildcards: Mapping[str, str]) -> dict[str, str | list[str]]:
+    def inputs(self, wildcards: Mapping[str, str]) -> Inputs:
         return dict(self._job(wildcards).inputs)
 
     def settings(self, wildcards: Mapping[str, str]) -> str:
-        return json.dumps(self._job(wildcards).settings, ensure_ascii=False, default=str)
+        return to_json(self._job(wildcards).settings).decode()
 
     def code(self, wildcards: Mapping[str, str]) -> str:
         return self._job(wildcards).code

@@ -1,9 +1,15 @@
 """Where an experiment's files lie. Braces are a rule's wildcards."""
 
+from pathlib import PurePosixPath
+
 CACHE = "results/cache"
-METHOD = "{benchmark}/{model}/{method}"
-METHOD_TABLES = ("metrics", "reliability", "temperatures", "sweeps")
-TABLES = (*METHOD_TABLES, "comparisons")
+MODEL = "{benchmark}/{model}"
+RUN = MODEL + "/{run}"
+"""A run is a method, or a further seed of one: `pssr`, `pssr@1`."""
+COLLECTED = (
+    *("metrics", "reliability", "temperatures", "sweeps", "comparisons"),
+    *("confusions", "perplexity", "mix"),
+)
 
 
 class Layout:
@@ -11,26 +17,40 @@ class Layout:
         self.results = results = f"results/{name}"
         self.store = f"{CACHE}/data/{{store}}"
         self.corrupted = f"{CACHE}/corrupted/{{store}}"
-        self.base = f"{results}/weights/{{benchmark}}/{{model}}/base"
-        self.finetuned = f"{results}/weights/{METHOD}/{{setting}}"
-        self.language_model = f"{results}/mining/{{benchmark}}/language_model.safetensors"
-        self.perception = f"{results}/mining/{{benchmark}}/perception.safetensors"
-        self.semantic = f"{results}/mining/{{benchmark}}/semantic.safetensors"
-        self.validation = f"{results}/predictions/{METHOD}/validation"
-        self.test = f"{results}/predictions/{METHOD}/test"
-        self.model = f"{results}/models/{METHOD}"
-        self.choice = f"{results}/parts/{METHOD}/choice.json"
-        self.parts = {table: f"{results}/parts/{METHOD}/{table}.csv" for table in METHOD_TABLES}
-        self.comparisons = f"{results}/parts/{{benchmark}}/{{model}}.comparisons.csv"
-        self.table = f"{results}/{{table}}.csv"
-        self.samples = f"{results}/samples.csv"
-        self.provenance = f"{results}/provenance.json"
-        self.tables = [*(self.table.format(table=t) for t in TABLES), self.samples, self.provenance]
-        self.report = f"reports/{name}/report.html"
-        self.report_tables = [table.replace("results/", "reports/", 1) for table in self.tables]
 
-    def archive(self, weights: str) -> str:
-        return weights.replace(f"{self.results}/weights/", f"{self.results}/archive/")
+        self.base = f"{results}/weights/{MODEL}/base"
+        self.imported = f"{results}/imported/{MODEL}/base"
+        self.finetuned = f"{results}/weights/{RUN}/{{setting}}"
+        self.archive = f"{results}/archive/{MODEL}"
+
+        self.language_model = f"{results}/mining/{{benchmark}}/language_model.safetensors"
+        self.lists = {
+            kind: f"{results}/mining/{{benchmark}}/{kind}.safetensors"
+            for kind in ("perception", "semantic", "random")
+        }
+        self.confusions = f"{results}/mining/{MODEL}/confusions.json"
+
+        self.validation = f"{results}/predictions/{RUN}/validation"
+        self.test = f"{results}/predictions/{RUN}/test"
+        self.severities = f"{results}/predictions/{RUN}/severities"
+        self.model = f"{results}/models/{RUN}"
+        self.choice = f"{results}/parts/{RUN}/choice.json"
+
+        self.table = f"{results}/{{table}}.csv"
+        self.provenance = f"{results}/provenance.json"
+        tables = (*COLLECTED, "summary", "published", "samples")
+        self.tables = [*map(self.whole, tables), self.provenance]
+        self.report = f"reports/{name}/report.html"
+        self.report_tables = [f"reports/{name}/{PurePosixPath(t).name}" for t in self.tables]
+
+    def whole(self, table: str) -> str:
+        return self.table.format(table=table)
+
+    def of_run(self, table: str) -> str:
+        return f"{self.results}/parts/{RUN}/{table}.csv"
+
+    def of_model(self, table: str) -> str:
+        return f"{self.results}/parts/{MODEL}.{table}.csv"
 
     def log(self, rule: str, job: str = "") -> str:
         return f"{self.results}/logs/{rule}/{job}".rstrip("/") + ".log"

@@ -1,115 +1,92 @@
 """Plans the jobs that train and run models. A method's arguments are its rule's wildcards."""
 
+from pathlib import Path
 from typing import Any
 
+from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import METHODS
-from seqcal.pipeline.config import BASE, Experiment
-from seqcal.pipeline.data_plan import Stores
-from seqcal.pipeline.job import Job
-from seqcal.pipeline.layout import Layout
-from seqcal.training.schedule import Schedule
+from seqcal.errors import InputError
+from seqcal.pipeline.benchmark import BASE, Run
+from seqcal.pipeline.context import Context
+from seqcal.pipeline.job import Inputs, Job
+
+CHOSEN = "chosen"
+"""The folder of a further seed's weights, whose setting is not known when the run is planned."""
 
 
-class LearningPlan:
-    def __init__(self, experiment: Experiment, layout: Layout, stores: dict[str, Stores]) -> None:
-        self._benchmarks, self._seed = experiment.benchmarks, experiment.seed
-        self._layout, self._stores = layout, stores
-
+class LearningPlan(Context):
     def base(self, benchmark: str, model: str) -> Job:
-        config = self._benchmarks[benchmark]
+        config = self.benchmarks[benchmark]
         schedule = config.models[model].base or config.base
-        return self._training(benchmark, model, "nll", {}, schedule, {})
+        settings: dict[str, Any] = dict(method="nll", options={}, schedule=schedule, seed=self.seed)
+        return self._training(benchmark, model, settings, {})
 
-    def finetune(self, benchmark: str, model: str, method: str, setting: str) -> Job:
-        config = self._benchmarks[benchmark]
-        loss = config.methods_of(model)[method]
-        lists = {
-            self._layout.perception: config.mining.perception,
-            self._layout.semantic: config.mining.semantic,
+    def imported(self, benchmark: str, model: str) -> Job:
+        network = self.benchmarks[benchmark].models[model]
+        source = self.data_root / Path(network.weights or "").expanduser()
+        file = source / "weights.safetensors" if source.is_dir() else source
+        if not file.is_file():
+            raise InputError(f"{file}: the weights of '{model}' are not there; is data_root right?")
+        settings = {"card": self._card(benchmark, model)}
+        return Job("import_weights", {"source": str(file)}, settings, [network.entry.target])
+
+    def finetune(self, benchmark: str, model: str, run: str, setting: str) -> Job:
+        config, (method, repeat) = self.benchmarks[benchmark], Run.parse(run)
+        loss, names = config.methods_of(model)[method], {"benchmark": benchmark, "model": model}
+        lists = [self.layout.lists[kind] for kind in loss.needs if config.mining.counts.get(kind)]
+        confusions = self.layout.confusions.format(**names)
+        inputs: Inputs = {
+            "start": self.base_weights(benchmark, model),
+            "mined": [path.format(benchmark=benchmark) for path in lists],
+            "confusions": confusions if "confusions" in loss.needs else [],
+            "choice": self.layout.choice.format(**names, run=method) if repeat else [],
         }
-        mined = [path.format(benchmark=benchmark) for path, count in lists.items() if count]
-        inputs: dict[str, str | list[str]] = {
-            "start": self._layout.base.format(benchmark=benchmark, model=model),
-            "mined": mined if loss.needs_mining else [],
-        }
-        options = loss.settings[setting]
-        return self._training(benchmark, model, loss.use, options, config.finetune, inputs)
-
-    def language_model(self, benchmark: str) -> Job:
-        config = self._benchmarks[benchmark]
-        settings = config.mining.language_model.model_dump()
-        settings |= {"symbols": config.symbols, "seed": self._seed}
-        return Job("train_language_model", {"data": self._stores[benchmark].train}, settings)
-
-    def perception(self, benchmark: str) -> Job:
-        config = self._benchmarks[benchmark]
-        model = self._layout.base.format(benchmark=benchmark, model=config.miner)
-        settings = {"samples": config.finetune.samples, "count": config.mining.perception}
-        inputs = {"data": self._stores[benchmark].train, "model": model}
-        return Job("mine_perception", inputs, settings)
-
-    def semantic(self, benchmark: str) -> Job:
-        config = self._benchmarks[benchmark]
-        model = self._layout.language_model.format(benchmark=benchmark)
         settings = {
-            **config.model_dump(include={"symbols", "max_length"}),
-            **config.mining.language_model.model_dump(include={"width", "layers"}),
-            "samples": config.finetune.samples,
-            "count": config.mining.semantic,
+            "method": loss.use,
+            "options": {} if repeat else loss.settings[setting],
+            "schedule": config.finetune,
+            "seed": self.seed + repeat,
         }
-        inputs = {"data": self._stores[benchmark].train, "model": model}
-        return Job("mine_semantic", inputs, settings)
+        return self._training(benchmark, model, settings, inputs)
 
-    def validation(self, benchmark: str, model: str, method: str) -> Job:
-        inputs = self._validation_inputs(benchmark, model, method)
-        return Job("infer_validation", inputs, {"end_token": self._benchmarks[benchmark].end_token})
-
-    def calibrate(self, benchmark: str, model: str, method: str) -> Job:
-        config = self._benchmarks[benchmark]
-        choice = self._layout.choice.format(benchmark=benchmark, model=model, method=method)
-        inputs = self._validation_inputs(benchmark, model, method) | {"choice": choice}
-        calibrators = {name: each.use for name, each in config.calibrators.items()}
-        settings = {"calibrators": calibrators, "end_token": config.end_token}
+    def calibrate(self, benchmark: str, model: str, run: str) -> Job:
+        config, (method, repeat) = self.benchmarks[benchmark], Run.parse(run)
+        names = {"benchmark": benchmark, "model": model}
+        if method == BASE:
+            grid: dict[str, dict[str, Any]] = {BASE: {}}
+            weights = [self.base_weights(benchmark, model)]
+        else:
+            grid = {CHOSEN: {}} if repeat else config.methods_of(model)[method].settings
+            weights = [
+                self.layout.finetuned.format(**names, run=run, setting=each) for each in grid
+            ]
+        settings = {
+            "names": names | {"method": method},
+            "grid": grid,
+            "calibrators": {name: each.use for name, each in config.calibrators.items()},
+            "decoding": config.model_dump(include=set(Decoding.model_fields)),
+        }
+        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": weights}
         uses = [each.entry.target for each in config.calibrators.values()]
         return Job("calibrate", inputs, settings, uses)
 
-    def test(self, benchmark: str, model: str, method: str) -> Job:
-        conditions = self._stores[benchmark].conditions
-        inputs: dict[str, str | list[str]] = {
+    def test(self, benchmark: str, model: str, run: str, curve: bool = False) -> Job:
+        conditions = self.stores[benchmark].curve if curve else self.stores[benchmark].conditions
+        inputs: Inputs = {
             "data": [condition.store for condition in conditions.values()],
-            "model": self._layout.model.format(benchmark=benchmark, model=model, method=method),
+            "model": self.layout.model.format(benchmark=benchmark, model=model, run=run),
         }
         return Job("infer_test", inputs, {"conditions": list(conditions)})
 
     def _training(
-        self,
-        benchmark: str,
-        model: str,
-        method: str,
-        options: dict[str, Any],
-        schedule: Schedule,
-        inputs: dict[str, str | list[str]],
+        self, benchmark: str, model: str, settings: dict[str, Any], inputs: Inputs
     ) -> Job:
-        config = self._benchmarks[benchmark]
-        network = config.models[model]
-        card = network.model_dump(include={"use", "options"})
-        settings = {
-            "card": card | config.model_dump(include={"symbols", "max_length"}),
-            "method": method,
-            "options": options,
-            "schedule": schedule.model_dump(),
-            "seed": self._seed,
-        }
-        uses = [network.entry.target, METHODS[method].target]
-        return Job("train", {"data": self._stores[benchmark].train} | inputs, settings, uses)
+        network = self.benchmarks[benchmark].models[model]
+        uses = [network.entry.target, METHODS[settings["method"]].target]
+        inputs = {"data": self.stores[benchmark].train, **inputs}
+        return Job("train", inputs, {"card": self._card(benchmark, model), **settings}, uses)
 
-    def _validation_inputs(
-        self, benchmark: str, model: str, method: str
-    ) -> dict[str, str | list[str]]:
-        names = {"benchmark": benchmark, "model": model, "method": method}
-        if method == BASE:
-            weights = [self._layout.base.format(**names)]
-        else:
-            settings = self._benchmarks[benchmark].methods_of(model)[method].settings
-            weights = [self._layout.finetuned.format(**names, setting=name) for name in settings]
-        return {"data": self._stores[benchmark].validation, "weights": weights}
+    def _card(self, benchmark: str, model: str) -> dict[str, Any]:
+        config = self.benchmarks[benchmark]
+        network = config.models[model].model_dump(include={"use", "options"})
+        return network | config.model_dump(include={"symbols", "max_length"})

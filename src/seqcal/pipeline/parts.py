@@ -4,10 +4,11 @@ from itertools import product
 from typing import Annotated, Any, ClassVar
 from urllib.parse import quote
 
-from pydantic import AfterValidator, BeforeValidator, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, PositiveInt, create_model, model_validator
 
-from seqcal.catalog import METHODS, READERS, Catalog, Entry
+from seqcal.catalog import CALIBRATORS, CORRUPTIONS, METHODS, READERS, Catalog, Entry
 from seqcal.data.source import Source
+from seqcal.errors import nearest
 from seqcal.pipeline.fingerprint import locate
 from seqcal.settings import Settings
 
@@ -79,6 +80,24 @@ class Part(Settings):
         return checked.model_dump(exclude_unset=True)
 
 
+class Bare(Part):
+    """A part without options."""
+
+    @classmethod
+    def _checked(cls, use: str, options: dict[str, Any]) -> dict[str, Any]:
+        for key in options:
+            raise ValueError(f"unknown key '{key}'; {nearest(key, ['use'])}")
+        return options
+
+
+class Corruption(Bare):
+    catalog: ClassVar[Catalog] = CORRUPTIONS
+
+
+class Calibrator(Bare):
+    catalog: ClassVar[Catalog] = CALIBRATORS
+
+
 class Reader(Part):
     catalog: ClassVar[Catalog] = READERS
 
@@ -97,8 +116,10 @@ class Method(Part):
 
     catalog: ClassVar[Catalog] = METHODS
 
+    seeds: PositiveInt | None = None
+    """Replaces the benchmark's."""
     mined: bool = False
-    """Whether a loss of your own takes mined strings as its third argument."""
+    """Whether a loss of your own takes PSSR's strings as its third argument."""
 
     @classmethod
     def _checked(cls, use: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -111,8 +132,9 @@ class Method(Part):
         return grid
 
     @property
-    def needs_mining(self) -> bool:
-        return self.mined or "mined" in self.entry.tags
+    def needs(self) -> tuple[str, ...]:
+        own = self.mined and "own" in self.entry.tags
+        return METHODS["pssr"].needs if own else self.entry.needs
 
     @property
     def settings(self) -> dict[str, dict[str, Any]]:

@@ -1,41 +1,62 @@
+import logging
 import shutil
 from itertools import compress
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from seqcal.calibrators.base import FILE_NAME, calibrator_class, write_calibrators
+from seqcal.calibrators.decoding import Decoding
 from seqcal.data.store import Store
-from seqcal.files import atomic, read_json
+from seqcal.files import atomic, write_json
 from seqcal.inference import Reader
+from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
+from seqcal.study.rows import write_rows
 from seqcal.study.split import in_check_split
+from seqcal.study.sweep import choose, describe_setting, sweep_rows
+from seqcal.study.tables import COLUMNS
 
 
 def calibrate(
     data: Path,
-    weights: list[Path],
+    weights: tuple[Path, ...],
+    predictions: Path,
+    sweep: Path,
     choice: Path,
-    out: Path,
+    model: Path,
     device: str,
+    names: dict[str, str],
+    grid: dict[str, dict[str, Any]],
     calibrators: dict[str, str],
-    end_token: bool,
+    decoding: Decoding,
 ) -> None:
-    """Fit calibrators to the chosen weights, outside the check split, and write the model."""
-    chosen = {folder.name: folder for folder in weights}[read_json(choice)["folder"]]
-    store = Store(data)
-    fit = ~in_check_split(store.index["id"].to_pylist())
-    readings = list(Reader(chosen, device, end_token).read_samples(compress(store, fit)))
-    texts = [text for reading in readings for text in reading.texts]
-    labels = store.index["label"].filter(fit).to_pylist()
-    correct = np.array([text == label for text, label in zip(texts, labels, strict=True)])
+    """Read the validation data with each setting, choose one, and fit its calibrators.
+
+    `grid` gives each setting's options, by the name of its folder among `weights`.
+    """
+    store, folders = Store(data), {folder.name: folder for folder in weights}
+    with atomic(predictions) as partial:
+        for name, folder in folders.items():
+            Reader(folder, device, decoding).predict(store, {}, partial / f"{name}.parquet")
+
+    results = {name: read_predictions(predictions / f"{name}.parquet") for name in grid}
+    best = choose(results)
+    write_rows(
+        sweep, ({**names, **row} for row in sweep_rows(results, grid, best)), COLUMNS["sweeps"]
+    )
+    write_json(choice, {"setting": describe_setting(grid[best]), "options": grid[best]})
+    if len(grid) > 1:
+        logging.info("chose %s", describe_setting(grid[best]))
+
+    fit = ~in_check_split(results[best].ids)
+    readings = list(Reader(folders[best], device, decoding).read_samples(compress(store, fit)))
     fitted = {
-        name: (use, calibrator_class(use).fit(readings, correct))
+        name: (use, calibrator_class(use).fit(readings, results[best].correct[fit]))
         for name, use in calibrators.items()
     }
-    with atomic(out) as folder:
-        shutil.copytree(chosen, folder, ignore=shutil.ignore_patterns(".*"))
-        write_calibrators(folder / FILE_NAME, fitted, end_token)
+    with atomic(model) as partial:
+        shutil.copytree(folders[best], partial, ignore=shutil.ignore_patterns(".*"))
+        write_calibrators(partial / FILE_NAME, fitted, decoding)
 
 
 if __name__ == "__main__":

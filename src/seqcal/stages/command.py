@@ -1,10 +1,12 @@
 """Makes a function a command, for a rule to call."""
 
+import gc
 import json
 import logging
 from argparse import ArgumentParser
 from collections.abc import Callable
-from typing import get_origin, get_type_hints
+from pathlib import Path
+from typing import get_type_hints
 
 from pydantic import validate_call
 
@@ -19,9 +21,10 @@ def run(stage: Callable[..., None]) -> None:
     for name, kind in get_type_hints(stage).items():
         if name != "return":
             flag = "--" + name.replace("_", "-")
-            parser.add_argument(flag, nargs="*" if get_origin(kind) is list else None)
+            parser.add_argument(flag, nargs="*" if kind == tuple[Path, ...] else "?")
     given = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
     label = given.pop("label").replace("%", "%%")
     logging.basicConfig(level=logging.INFO, format=f"[{label}] %(message)s")
+    gc.freeze()  # torch's modules are many objects, and none of them will ever be garbage
     with exit_on_input_error():
         validate_call(stage)(**given.pop("settings"), **given)

@@ -1,20 +1,21 @@
+from collections import defaultdict
 from pathlib import Path
 
-from seqcal.predictions import read_predictions
+from seqcal.predictions import Predictions, read_predictions
 from seqcal.stages.command import run
 from seqcal.study.compare import comparison_rows
 from seqcal.study.rows import write_rows
-
-COLUMNS = "benchmark model method against against_calibrator metric value low high level"
+from seqcal.study.tables import COLUMNS
 
 
 def compare(
-    predictions: list[Path], out: Path, names: dict[str, str], methods: tuple[str, ...]
+    predictions: tuple[Path, ...], out: Path, names: dict[str, str], methods: list[str]
 ) -> None:
-    """Compare a model's methods on the clean test data."""
-    clean = [read_predictions(folder / "clean.parquet") for folder in predictions]
-    rows = comparison_rows(dict(zip(methods, clean, strict=True)))
-    write_rows(out, ({**names, **row} for row in rows), COLUMNS)
+    """Compare a model's methods on the clean test data. `methods` names each of `predictions`."""
+    runs: defaultdict[str, list[Predictions]] = defaultdict(list)
+    for method, folder in zip(methods, predictions, strict=True):
+        runs[method].append(read_predictions(folder / "clean.parquet"))
+    write_rows(out, ({**names, **row} for row in comparison_rows(runs)), COLUMNS["comparisons"])
 
 
 if __name__ == "__main__":

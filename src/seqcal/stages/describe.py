@@ -8,9 +8,9 @@ from seqcal.data.store import Store
 from seqcal.files import read_json, write_json
 from seqcal.stages.command import run
 from seqcal.study.rows import write_rows
+from seqcal.study.tables import COLUMNS
 
-COLUMNS = "benchmark split dataset outcome count"
-RECORDED = ("parameters", "device", "precision", "samples_seen", "seconds")
+RECORDED = ("parameters", "device", "precision", "samples_seen", "seconds", "imported")
 
 
 def describe(samples: Path, provenance: Path, experiment: dict[str, Any]) -> None:
@@ -27,12 +27,13 @@ def describe(samples: Path, provenance: Path, experiment: dict[str, Any]) -> Non
                 dict(benchmark=name, split=split, dataset=dataset, outcome=outcome, count=count)
                 for (dataset, outcome), count in Store(Path(store)).outcomes.items()
             ]
-        for model, folder in benchmark["models"].items():
-            training = read_json(Path(folder) / "model.json")["training"]
-            benchmark["models"][model] = {key: training[key] for key in RECORDED}
+        for model in benchmark["models"].values():
+            described = read_json(Path(model.pop("folder"), "model.json"))
+            training = described["training"]
+            model |= {"head": described["head"], **{key: training.get(key) for key in RECORDED}}
             versions["torch"] = training["torch"]
     versions["numpy"] = version("numpy")
-    write_rows(samples, counts, COLUMNS)
+    write_rows(samples, counts, COLUMNS["samples"])
     created = datetime.now(UTC).isoformat(timespec="seconds")
     write_json(provenance, experiment | {"versions": versions, "created": created})
 

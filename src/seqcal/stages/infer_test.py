@@ -7,7 +7,7 @@ from seqcal.stages.command import run
 
 
 def infer_test(
-    data: list[Path], model: Path, out: Path, device: str, conditions: tuple[str, ...]
+    data: tuple[Path, ...], model: Path, out: Path, device: str, conditions: list[str]
 ) -> None:
     """Read the test data under each condition, with a finished model."""
     finished = CalibratedModel(model, device)

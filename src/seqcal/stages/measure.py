@@ -8,11 +8,7 @@ from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.measure import metric_rows, reliability_rows
 from seqcal.study.rows import Row, write_rows
-
-NAMES = "benchmark model method"
-METRICS = f"{NAMES} setting seed calibrator dataset condition severity metric value low high n"
-RELIABILITY = f"{NAMES} calibrator condition severity lower upper count confidence accuracy"
-TEMPERATURES = f"{NAMES} temperature at_bound"
+from seqcal.study.tables import COLUMNS
 
 
 def measure(
@@ -20,25 +16,29 @@ def measure(
     choice: Path,
     model: Path,
     metrics: Path,
-    reliability: Path,
-    temperatures: Path,
     names: dict[str, str],
     seed: int,
     conditions: dict[str, dict[str, Any]],
+    reliability: Path | None = None,
+    temperatures: Path | None = None,
+    per_dataset: bool = True,
 ) -> None:
-    """Tabulate one method's test results. `conditions` describes each file of predictions."""
-    trained = {"setting": read_json(choice)["setting"], "seed": seed}
+    """Tabulate one run's test results. `conditions` describes each file of predictions."""
+    trained = {**names, "setting": read_json(choice)["setting"], "seed": seed}
     results: list[Row] = []
     bins: list[Row] = []
     for stem, condition in conditions.items():
         read = read_predictions(predictions / f"{stem}.parquet")
-        results += [{**names, **trained, **condition, **row} for row in metric_rows(read)]
+        results += [{**trained, **condition, **row} for row in metric_rows(read, per_dataset)]
         bins += [{**names, **condition, **row} for row in reliability_rows(read)]
-    write_rows(metrics, results, METRICS)
-    write_rows(reliability, bins, RELIABILITY)
-    fitted = read_calibrators(model / FILE_NAME)[0].values()
-    scaled = [names | each.model_dump() for each in fitted if type(each) is Temperature]
-    write_rows(temperatures, scaled[:1], TEMPERATURES)
+    write_rows(metrics, results, COLUMNS["metrics"])
+    if reliability:
+        write_rows(reliability, bins, COLUMNS["reliability"])
+    if temperatures:
+        fitted = read_calibrators(model / FILE_NAME)[0].values()
+        scaled = [each.model_dump() for each in fitted if type(each) is Temperature][:1]
+        rows = [{**names, "seed": seed, **each} for each in scaled]
+        write_rows(temperatures, rows, COLUMNS["temperatures"])
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ from seqcal.text import Alphabet
 
 def prepare(
     data_root: Path,
-    tested: list[Path],
+    tested: tuple[Path, ...],
     out: Path,
     processes: int,
     split: stores.Split,
-    sources: tuple[dict[str, Any], ...],
+    sources: list[dict[str, Any]],
     symbols: str,
     max_length: int,
 ) -> None:

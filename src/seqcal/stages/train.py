@@ -7,14 +7,15 @@ import torch
 from seqcal.catalog import METHODS
 from seqcal.data.store import Store
 from seqcal.errors import InputError
-from seqcal.files import atomic
+from seqcal.files import read_json
 from seqcal.hardware import pick_device
+from seqcal.mining.confusions import read_confusions
 from seqcal.mining.lists import MinedLists
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.stages.command import run
 from seqcal.training import loop
-from seqcal.training.archive import keep
+from seqcal.training.archive import train_once
 from seqcal.training.batches import Batches
 from seqcal.training.schedule import Schedule
 
@@ -24,28 +25,40 @@ def train(
     out: Path,
     archive: Path,
     device: str,
+    code: str,
     card: Card,
     method: str,
     options: dict[str, Any],
     schedule: Schedule,
     seed: int,
     start: Path | None = None,
-    mined: list[Path] = [],  # noqa: B006 (never changed)
+    mined: tuple[Path, ...] = (),
+    confusions: Path | None = None,
+    choice: Path | None = None,
 ) -> None:
-    """Train a recogniser with one loss, from scratch or from the model `start`."""
-    torch.manual_seed(seed)
-    model = folder.load(start)[0] if start else folder.build(card)
-    try:
-        loss = METHODS.load(method)(**options)
-    except TypeError as error:
-        raise InputError(f"the method '{method}' refuses its options: {error}") from None
-    similar = MinedLists(mined) if mined else None
-    batches = Batches(Store(data), card.alphabet, schedule, seed, model.preprocess, similar)
-    record = loop.train(model, loss, batches, pick_device(device))
+    """Train a recogniser with one loss, from scratch or from the model `start`.
+
+    A further seed takes its options from `choice`, the result of the first seed's sweep.
+    """
+    options = read_json(choice)["options"] if choice else options
     recipe = {"method": method, "options": options, "schedule": schedule.model_dump(), "seed": seed}
-    with atomic(out) as partial:
-        folder.save(partial, model, card, recipe | record | {"torch": version("torch")})
-    keep(out, archive)
+    recipe |= {"data": data.name, "code": code}
+
+    def write(into: Path) -> None:
+        torch.manual_seed(seed)
+        model = folder.load(start)[0] if start else folder.build(card)
+        statistics = {"confusions": read_confusions(confusions)} if confusions else {}
+        try:
+            loss = METHODS.load(method)(**options, **statistics)
+        except TypeError as error:
+            raise InputError(f"the method '{method}' refuses its options: {error}") from None
+        similar = MinedLists(mined) if mined else None
+        batches = Batches(Store(data), card.alphabet, schedule, seed, model.preprocess, similar)
+        record = loop.train(model, loss, batches, pick_device(device))
+        folder.save(into, model, card, recipe | record | {"torch": version("torch")})
+
+    files = [start and start / folder.WEIGHTS, *mined, confusions]
+    train_once(write, [recipe, card.model_dump()], filter(None, files), archive, out)
 
 
 if __name__ == "__main__":

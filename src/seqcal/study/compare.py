@@ -1,35 +1,52 @@
 """Paired differences between the methods of one model, on the same test samples."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, cycle, islice
+from statistics import fmean
 
-from seqcal.metrics import paired_difference
+import numpy as np
+from numpy.typing import NDArray
+
+from seqcal.metrics import Estimate, accuracy, ece, paired_difference
 from seqcal.predictions import UNCALIBRATED, Predictions
 from seqcal.study.rows import Row
+from seqcal.study.seeds import over_seeds
 
 FAMILY_ERROR = 0.05
 CONTROLS = ("nll", "base")
+METRICS = {"accuracy": accuracy, "ece": ece}
+
+Run = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
 
-def comparison_rows(methods: Mapping[str, Predictions]) -> Iterator[Row]:
-    """Every pair of methods, and each method against the control after each calibrator.
+def comparison_rows(methods: Mapping[str, Sequence[Predictions]]) -> Iterator[Row]:
+    """Every pair of methods, and each against the calibrated control. A method has a run a seed.
 
     The intervals of a metric hold all at once (Bonferroni), so that any of them may be quoted.
     """
     control = next(name for name in CONTROLS if name in methods)
     pairs = [(one, other, UNCALIBRATED) for one, other in combinations(methods, 2)]
-    calibrators = [name for name in methods[control].confidence if name != UNCALIBRATED]
+    calibrators = [name for name in methods[control][0].confidence if name != UNCALIBRATED]
     pairs += [(method, control, calibrator) for calibrator in calibrators for method in methods]
     for method, against, calibrator in pairs:
         level = 1 - FAMILY_ERROR / len(pairs)
-        one, other = methods[method], methods[against]
-        differences = paired_difference(
-            (one.confidence[UNCALIBRATED], one.correct),
-            (other.confidence[calibrator], other.correct),
-            level=level,
-        )
-        for metric, (value, low, high) in differences.items():
+        one = [(run.confidence[UNCALIBRATED], run.correct) for run in methods[method]]
+        other = [(run.confidence[calibrator], run.correct) for run in methods[against]]
+        for metric, (value, low, high) in _differences(one, other, level).items():
             row = {"against_calibrator": calibrator, "metric": metric, "level": level}
             yield row | dict(method=method, against=against, value=value, low=low, high=high)
             if calibrator == UNCALIBRATED:
                 yield row | dict(method=against, against=method, value=-value, low=-high, high=-low)
+
+
+def _differences(one: list[Run], other: list[Run], level: float) -> dict[str, Estimate]:
+    matched = islice(zip(cycle(one), cycle(other)), max(len(one), len(other)))
+    paired = [paired_difference(first, second, level=level) for first, second in matched]
+    differences = {}
+    for name, metric in METRICS.items():
+        groups = [[metric(*run) for run in runs] for runs in (one, other)]
+        value, low, high = over_seeds([each[name] for each in paired], groups, level)
+        # With unequal numbers of seeds, the matching counts some runs more than others.
+        shift = fmean(groups[0]) - fmean(groups[1]) - value
+        differences[name] = Estimate(value + shift, max(low + shift, -1), min(high + shift, 1))
+    return differences

@@ -11,10 +11,10 @@ from seqcal.study.rows import Row
 POOL = "all"
 
 
-def metric_rows(predictions: Predictions) -> Iterator[Row]:
+def metric_rows(predictions: Predictions, per_dataset: bool) -> Iterator[Row]:
     subsets = {POOL: np.ones_like(predictions.correct)}
     names = list(dict.fromkeys(predictions.datasets))
-    if len(names) > 1:
+    if per_dataset and len(names) > 1:
         subsets |= {name: predictions.datasets == name for name in names}
     for calibrator, confidence in predictions.confidence.items():
         for dataset, rows in subsets.items():

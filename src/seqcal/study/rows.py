@@ -1,6 +1,7 @@
 """Tidy tables, as CSV."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from seqcal.files import atomic
 Row = Mapping[str, Any]
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+NEGATIVE_NUMBER = re.compile(r"-[\d.]+(e[-+]?\d+)?")
 
 
 def write_rows(path: Path, rows: Iterable[Row], columns: str) -> None:
@@ -19,17 +21,13 @@ def write_rows(path: Path, rows: Iterable[Row], columns: str) -> None:
         writer.writerows({name: _inert(cell) for name, cell in row.items()} for row in rows)
 
 
-def concatenate(parts: Iterable[Path], out: Path) -> None:
-    """Join tables that share a header."""
-
-    def lines() -> Iterator[bytes]:
-        for number, part in enumerate(parts):
-            yield from part.read_bytes().splitlines(keepends=True)[bool(number) :]
-
-    with atomic(out) as partial:
-        partial.write_bytes(b"".join(lines()))
+def read_rows(path: Path) -> Iterator[Row]:
+    """Every cell as text, which writing leaves as it is."""
+    with path.open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file)
 
 
 def _inert(cell: object) -> object:
     """Datasets are named after users' folders, and a spreadsheet must not run such a name."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+    risky = isinstance(cell, str) and cell.startswith(FORMULA_STARTS)
+    return f"'{cell}" if risky and not NEGATIVE_NUMBER.fullmatch(str(cell)) else cell

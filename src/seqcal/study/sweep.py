@@ -30,9 +30,23 @@ def on_edge(chosen: Mapping[str, Any], grid: list[Mapping[str, Any]]) -> bool:
     return False
 
 
-def split_rows(predictions: Predictions) -> Iterator[Row]:
-    check = in_check_split(predictions.ids)
-    for split, rows in {"fit": ~check, "check": check, "all": np.ones_like(check)}.items():
-        summary = summarize(predictions.confidence[UNCALIBRATED][rows], predictions.correct[rows])
-        for metric, estimate in summary.items():
-            yield {"split": split, "metric": metric, **estimate._asdict(), "n": rows.sum()}
+def describe_setting(options: Mapping[str, Any]) -> str:
+    return " ".join(f"{option}={value}" for option, value in options.items())
+
+
+def sweep_rows(
+    by_setting: Mapping[str, Predictions], grid: Mapping[str, Mapping[str, Any]], chosen: str
+) -> Iterator[Row]:
+    edge = on_edge(grid[chosen], list(grid.values()))
+    for name, predictions in by_setting.items():
+        best = name == chosen
+        setting = {
+            "setting": describe_setting(grid[name]),
+            "chosen": best,
+            "on_edge": best and edge,
+        }
+        confidence, check = predictions.confidence[UNCALIBRATED], in_check_split(predictions.ids)
+        for split, rows in {"fit": ~check, "check": check, "all": np.ones_like(check)}.items():
+            for metric, estimate in summarize(confidence[rows], predictions.correct[rows]).items():
+                place = {"split": split, "metric": metric, "n": rows.sum()}
+                yield {**setting, **place, **estimate._asdict()}

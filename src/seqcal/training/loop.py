@@ -67,6 +67,8 @@ def _optimiser(model: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
         {"params": matrices, "weight_decay": schedule.weight_decay},
         {"params": scales_and_biases, "weight_decay": 0.0},
     ]
+    if schedule.optimizer == "adadelta":  # as deep-text-recognition-benchmark sets it
+        return torch.optim.Adadelta(groups, rho=0.95, eps=1e-8, foreach=True)
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
 

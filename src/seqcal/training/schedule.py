@@ -1,6 +1,7 @@
 """How long and how fast to train."""
 
 from math import ceil, cos, pi
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,12 @@ class Schedule(Settings):
     samples: PositiveInt
     """How many samples to show the model, counting repeats."""
     batch_size: int = Field(default=64, ge=2)
+    optimizer: Literal["adamw", "adadelta"] = "adamw"
     learning_rate: PositiveFloat = 0.003
-    """AdamW's peak rate."""
+    """The peak rate."""
     warmup: float = Field(default=0.1, ge=0, lt=1)
-    """The share of the steps over which the rate rises. It then falls to 0 along a cosine."""
+    """The share of the steps over which the rate rises."""
+    decay: Literal["cosine", "none"] = "cosine"
     weight_decay: NonNegativeFloat = 0.05
     clip: PositiveFloat = 5.0
     """The largest norm that a gradient keeps."""
@@ -29,6 +32,8 @@ class Schedule(Settings):
         done = (step + 0.5) / self.steps
         if done < self.warmup:
             return self.learning_rate * done / self.warmup
+        if self.decay == "none":
+            return self.learning_rate
         return self.learning_rate * (1 + cos(pi * (done - self.warmup) / (1 - self.warmup))) / 2
 
 

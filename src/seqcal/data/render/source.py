@@ -33,6 +33,9 @@ class RenderedWords(Source):
     def files(self, data_root: Path) -> list[Path]:
         return find_fonts(self.fonts, data_root, self.install_fonts)
 
+    def dataset_names(self, data_root: Path) -> list[str]:
+        return [self.name]
+
     def stamp(self, data_root: Path) -> list[object]:
         """By content, so that installing the same fonts again outdates nothing."""
         return [crc32(path.read_bytes()) for path in self.files(data_root)]

@@ -1,0 +1,33 @@
+"""The statistics behind CASLS: what a model wrote for each true token, after each token before."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from seqcal.alignment import align
+from seqcal.files import read_json, write_json
+
+Confusions = Counter[tuple[int, int, int]]
+"""By previous, true and written token. Token 0 stands for the start, a gap and the end."""
+
+
+def count_confusions(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Confusions:
+    """`pairs` holds labels and predictions."""
+    counts = Confusions()
+    for label, prediction in pairs:
+        previous = 0
+        for i, j in align(label, prediction):
+            true = 0 if i is None else label[i]
+            counts[previous, true, 0 if j is None else prediction[j]] += 1
+            previous = true or previous
+        # Without the ends that were right, one surplus token would make every end error-prone.
+        counts[previous, 0, 0] += 1
+    return counts
+
+
+def write_confusions(path: Path, confusions: Confusions) -> None:
+    write_json(path, {"counts": [[*tokens, count] for tokens, count in sorted(confusions.items())]})
+
+
+def read_confusions(path: Path) -> Confusions:
+    return Confusions({(a, b, c): count for a, b, c, count in read_json(path)["counts"]})

@@ -1,0 +1,202 @@
+"""One benchmark's part of a config: its data, models, methods and analyses."""
+
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from seqcal.calibrators.decoding import Decoding
+from seqcal.catalog import MODELS, Catalog
+from seqcal.errors import nearest
+from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Part, Reader
+from seqcal.settings import Settings
+from seqcal.text import ENGLISH
+from seqcal.training.schedule import Schedule
+
+BASE = "base"
+CLEAN = "clean"
+
+Level = Literal[1, 2, 3, 4, 5]
+Methods = Annotated[dict[Name, Method], NAMED, Field(default_factory=dict)]
+Readers = Annotated[
+    list[Reader],
+    BeforeValidator(lambda given: [given] if isinstance(given, dict) else given),
+    Field(min_length=1),
+]
+
+
+class Run(NamedTuple):
+    method: str
+    repeat: int = 0
+    """0 searches the grid. Each further one trains the chosen setting with the next seed."""
+
+    def __str__(self) -> str:
+        return f"{self.method}@{self.repeat}" if self.repeat else self.method
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        method, _, repeat = text.partition("@")
+        return cls(method, int(repeat or 0))
+
+
+class Model(Part):
+    catalog: ClassVar[Catalog] = MODELS
+
+    weights: Path | None = None
+    """Stands in for training a base model."""
+    base: Schedule | None = None
+    """Replaces the benchmark's."""
+    methods: Methods
+    """Join the benchmark's, or replace those of the same name."""
+    skip: tuple[str, ...] = ()
+    """The benchmark's methods to leave out."""
+
+
+class Data(Settings):
+    train: Readers
+    validation: Readers
+    test: Readers
+
+
+class LanguageModel(Settings):
+    width: PositiveInt = Field(default=128, multiple_of=32)
+    layers: PositiveInt = 2
+    training: Schedule = Schedule(samples=300_000, batch_size=128)
+
+
+class Mining(Settings):
+    model: str | None = None
+    """The CTC model whose base weights give perception strings. By default, the first."""
+    perception: NonNegativeInt = 5
+    semantic: NonNegativeInt = 5
+    language_model: LanguageModel = LanguageModel()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        both = self.perception + self.semantic
+        return {"perception": self.perception, "semantic": self.semantic, "random": both}
+
+
+class SeverityCurve(Settings):
+    levels: tuple[Level, ...] = Field(default=(1, 2, 3, 4, 5), min_length=1)
+    methods: tuple[str, ...] | None = None
+    """By default, all. Losses of your own are always included."""
+
+
+class Mix(Settings):
+    easy: str
+    hard: str
+
+
+class Analyses(Settings):
+    severity: SeverityCurve | None = None
+    confusions: bool = False
+    perplexity: bool = False
+    mix: Mix | None = None
+    published: Literal["english", "chinese", "aishell1"] | None = None
+
+
+class Benchmark(Decoding):
+    data: Data
+    symbols: str = Field(default=ENGLISH, min_length=1, max_length=32_000)
+    max_length: PositiveInt = 25
+    models: Annotated[dict[Name, Model], NAMED, Field(min_length=1)]
+    base: Schedule | None = None
+    finetune: Schedule
+    methods: Methods
+    seeds: PositiveInt = 1
+    mining: Mining = Mining()
+    calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
+        default=["temperature"], validate_default=True
+    )
+    corruptions: Annotated[dict[Name, Corruption], NAMED, Field(default_factory=dict)]
+    severity: Literal["mixed", Level] = "mixed"
+    analyses: Analyses = Analyses()
+
+    def methods_of(self, model: str) -> dict[str, Method]:
+        own = self.models[model]
+        return {name: m for name, m in (self.methods | own.methods).items() if name not in own.skip}
+
+    def runs_of(self, model: str) -> list[Run]:
+        seeds = {
+            name: method.seeds or self.seeds for name, method in self.methods_of(model).items()
+        }
+        return [Run(BASE), *(Run(name, n) for name, count in seeds.items() for n in range(count))]
+
+    def on_severity_curve(self, model: str) -> list[str]:
+        curve, methods = self.analyses.severity, self.methods_of(model)
+        if curve is None:
+            return []
+        own = [name for name, method in methods.items() if "own" in method.entry.tags]
+        every = [BASE, *methods]
+        return [name for name in every if name in (*(curve.methods or every), *own)]
+
+    @property
+    def miner(self) -> str | None:
+        ctc = (name for name, model in self.models.items() if "ctc" in model.entry.tags)
+        return self.mining.model or next(ctc, None)
+
+    @field_validator("symbols")
+    @classmethod
+    def _refuse_repeats(cls, symbols: str) -> str:
+        if len(set(symbols)) < len(symbols):
+            raise ValueError(f"'{max(symbols, key=symbols.count)}' is listed twice")
+        return symbols
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        methods = [name for model in self.models for name in self.methods_of(model)]
+        taken = {BASE: methods, CLEAN: list(self.corruptions), "none": list(self.calibrators)}
+        for name, names in taken.items():
+            if name in names:
+                raise ValueError(f"the results always include '{name}'; remove it, or rename it")
+        for name, model in self.models.items():
+            _check_known(f"models.{name}.skip", model.skip, list(self.methods))
+        if curve := self.analyses.severity:
+            _check_known("analyses.severity.methods", curve.methods or (), [BASE, *methods])
+            if not self.corruptions:
+                raise ValueError("analyses.severity: there are no corruptions to vary")
+        if self.mining.model:
+            _check_known("mining.model", (self.mining.model,), list(self.models))
+        return self
+
+    @model_validator(mode="after")
+    def _check_models(self) -> Self:
+        for name, model in self.models.items():
+            if not (model.weights or model.base or self.base):
+                raise ValueError(f"models.{name}: give its 'weights', or a 'base' to train them")
+            per_token = [n for n, m in self.methods_of(name).items() if "per-token" in m.entry.tags]
+            if per_token and "ctc" in model.entry.tags:
+                raise ValueError(
+                    f"models.{name}: there is no CTC form of {', '.join(per_token)}, since CTC "
+                    f"gives no token a probability of its own; add 'skip: [{', '.join(per_token)}]'"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _check_mining(self) -> Self:
+        counts, miner = self.mining.counts, self.models.get(self.miner or "")
+        for name, method in (m for model in self.models for m in self.methods_of(model).items()):
+            lists = [kind for kind in method.needs if kind in counts]
+            if lists and not any(counts[kind] for kind in lists):
+                raise ValueError(f"mining: '{name}' needs {' or '.join(lists)} strings, and gets 0")
+            mines = "perception" in lists and self.mining.perception
+            if mines and not (miner and {"ctc", "own"} & miner.entry.tags):
+                raise ValueError(
+                    "mining.model: perception strings need a CTC model among the models; "
+                    "add one, or set mining.perception to 0"
+                )
+        return self
+
+
+def _check_known(place: str, names: tuple[str, ...], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{place}: '{name}' is not listed; {nearest(name, known)}")

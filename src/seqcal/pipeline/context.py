@@ -1,0 +1,18 @@
+"""What the planner of every stage starts from."""
+
+from seqcal.pipeline.config import Experiment
+from seqcal.pipeline.data_plan import Stores
+from seqcal.pipeline.layout import Layout
+
+
+class Context:
+    def __init__(self, experiment: Experiment, layout: Layout, stores: dict[str, Stores]) -> None:
+        self.name, self.seed = experiment.name, experiment.seed
+        self.data_root = experiment.data_root.expanduser()
+        self.benchmarks = experiment.benchmarks
+        self.layout, self.stores = layout, stores
+
+    def base_weights(self, benchmark: str, model: str) -> str:
+        given = self.benchmarks[benchmark].models[model].weights
+        pattern = self.layout.imported if given else self.layout.base
+        return pattern.format(benchmark=benchmark, model=model)

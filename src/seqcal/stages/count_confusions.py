@@ -1,0 +1,20 @@
+from itertools import compress
+from pathlib import Path
+
+from seqcal.mining import confusions
+from seqcal.predictions import read_predictions
+from seqcal.stages.command import run
+from seqcal.study.split import in_check_split
+from seqcal.text import Alphabet
+
+
+def count_confusions(predictions: Path, out: Path, symbols: str) -> None:
+    """Count a base model's confusions on validation data, outside the check split."""
+    read, encode = read_predictions(predictions / "base.parquet"), Alphabet(symbols).encode
+    pairs = zip(map(encode, read.references), map(encode, read.texts), strict=True)
+    counts = confusions.count_confusions(compress(pairs, ~in_check_split(read.ids)))
+    confusions.write_confusions(out, counts)
+
+
+if __name__ == "__main__":
+    run(count_confusions)

@@ -1,0 +1,19 @@
+"""The columns of the tables under results/NAME."""
+
+METHOD = "benchmark model method"
+ESTIMATE = "metric value low high"
+RESULT = f"calibrator dataset condition severity {ESTIMATE} n"
+
+COLUMNS = {
+    "metrics": f"{METHOD} setting seed {RESULT}",
+    "summary": f"{METHOD} setting {RESULT} seeds sd",
+    "reliability": f"{METHOD} calibrator condition severity lower upper count confidence accuracy",
+    "temperatures": f"{METHOD} seed temperature at_bound",
+    "sweeps": f"{METHOD} setting chosen on_edge split {ESTIMATE} n",
+    "comparisons": f"{METHOD} against against_calibrator {ESTIMATE} level",
+    "confusions": "benchmark model true predicted count frequency probability",
+    "perplexity": f"{METHOD} subset perplexity confidence accuracy n spearman",
+    "mix": f"{METHOD} easy hard share {ESTIMATE} n",
+    "published": "benchmark source model head method calibrator condition metric value",
+    "samples": "benchmark split dataset outcome count",
+}

@@ -1,0 +1,40 @@
+"""What a change reruns, by Snakemake's own dry run."""
+
+import pytest
+
+CODE = "checkout/src/seqcal/"
+TRAINING = ("prepare", "train_base", "train_language_model", "mine_perception", "finetune")
+
+
+def training_jobs(jobs):
+    return {rule: jobs[rule] for rule in TRAINING if jobs[rule]}
+
+
+def test_nothing_reruns_after_a_comment_or_a_change_of_machine(project):
+    with project.edited(CODE + "losses/pssr.py", '"""Perception', '# New\n"""Edited. Perception'):
+        assert not project.run("--dry-run", "--config", "device=cpu", "data_root=elsewhere")
+
+
+def test_a_template_redraws_only_the_report(project):
+    with project.edited(CODE + "report/templates/page.html", "<body", "<body hidden"):
+        assert project.run("--dry-run") == {"report": 1, "all": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "expected"),
+    [
+        (CODE + "losses/casls.py", "= 0.05", "= 0.06", {"finetune": 1}),
+        (CODE + "study/measure.py", '"all"', '"pool"', {}),
+        (CODE + "catalog.py", '"nll": E', '"new": Entry("a:b"), "nll": E', {}),
+        ("config.yaml", "[0.5, 2]", "[0.5, 2, 3]", {"finetune": 2}),
+        ("config.yaml", "[spatter]", "[spatter, saturate]", {}),
+    ],
+)
+def test_an_edit_retrains_only_what_it_can_change(project, name, old, new, expected):
+    with project.edited(name, old, new):
+        assert training_jobs(project.run("--dry-run")) == expected
+
+
+def test_a_new_seed_retrains_but_keeps_the_data(project):
+    jobs = project.run("--dry-run", "--config", "seed=7")
+    assert jobs["train_base"] == 2 and not jobs["prepare"] and not jobs["corrupt"]
