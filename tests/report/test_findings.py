@@ -45,6 +45,7 @@ def test_a_gain_within_noise_is_not_claimed(report):
 def test_a_method_that_does_harm_is_called_worse(report):
     page = report(ece={"nll": 0.03, "pssr": 0.09})
     assert headline(page).startswith("No method is better calibrated than the control.")
+    assert "pssr is worse." in headline(page)
     assert "+6.00 points [+5.50, +6.50]: worse" in page.find("#findings")[0].text
 
 
