@@ -13,7 +13,7 @@ dependencies:
       - lmdb>=1.5
       - matplotlib>=3.9
       - numpy>=2.0
-      - opencv-python-headless>=4.10
+      - opencv-python-headless>=4.11
       - pillow>=10.4
       - pyarrow>=17
       - pydantic>=2.8

@@ -12,7 +12,11 @@ def test_values_and_gradients_equal_those_of_ctc_over_the_whole_alphabet():
     ours, theirs = logits.clone().requires_grad_(), logits.clone().requires_grad_()
     surprise = FrameOutput(ours).surprise(labels)
     expected = torch.nn.functional.ctc_loss(
-        theirs.log_softmax(-1).transpose(0, 1), labels, torch.full((5,), 9), lengths(labels), reduction="none"
+        theirs.log_softmax(-1).transpose(0, 1),
+        labels,
+        torch.full((5,), 9),
+        lengths(labels),
+        reduction="none",
     )
     (surprise.sum() + expected.sum()).backward()
     torch.testing.assert_close(surprise, expected)

@@ -1,11 +1,13 @@
 from collections import Counter
 from itertools import groupby, product
 from math import prod
+from random import Random
 
 import numpy as np
 import pytest
 import torch
 
+from seqcal.mining.edits import random_edit
 from seqcal.mining.lists import MinedLists, rivals, write_lists
 from seqcal.mining.semantic import best_cloze_strings
 from seqcal.models.ctc_search import best_ctc_strings
@@ -77,3 +79,10 @@ def test_lists_leave_out_the_label_and_what_is_too_long_or_impossible(tmp_path):
     strings, present = MinedLists([tmp_path / "lists"] * 2)(np.array([1, 0]))
     assert spelt(strings[0][present[0]]) == [(3,)] * 2
     assert spelt(strings[1][present[1]]) == [(1,), ()] * 2
+
+
+def test_random_edits_reach_exactly_the_strings_one_edit_away():
+    random = Random(0)
+    reached = {tuple(random_edit([1, 2], 3, random)) for _ in range(300)}
+    inserted = {(1, 1, 2), (2, 1, 2), (1, 2, 2), (1, 2, 1)}
+    assert reached == {(1, 2), (2, 2), (1, 1), (1,), (2,), *inserted}

@@ -99,9 +99,16 @@ def test_the_manuals_own_loss_joins_every_table_and_only_its_jobs_run(copy):
     own |= {"infer_severities": 2, "measure_severities": 2}
     joining = {"compare", "analyse_mix", "analyse_perplexity", "collect", "summarize", "describe"}
     assert {rule: n for rule, n in jobs.items() if rule not in {*joining, "report", "all"}} == own
-    for (
-        table
-    ) in ["metrics", "summary", "reliability", "temperatures", "sweeps", "comparisons", "perplexity", "mix"]:
+    for table in [
+        "metrics",
+        "summary",
+        "reliability",
+        "temperatures",
+        "sweeps",
+        "comparisons",
+        "perplexity",
+        "mix",
+    ]:
         assert len(distinct(rows(copy, table, method="squared"), "model")) == 2, table
 
 

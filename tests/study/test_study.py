@@ -58,7 +58,18 @@ def test_the_interval_over_seeds_covers_the_truth():
 
 
 def test_a_summary_has_one_row_for_all_seeds():
-    shared = ["benchmark", "model", "method", "setting", "calibrator", "dataset", "condition", "severity", "metric", "n"]
+    shared = [
+        "benchmark",
+        "model",
+        "method",
+        "setting",
+        "calibrator",
+        "dataset",
+        "condition",
+        "severity",
+        "metric",
+        "n",
+    ]
     rows = [dict.fromkeys(shared, "x") | dict(value=v, low=v, high=v) for v in (0.2, 0.3, 0.4)]
     (row,) = summary_rows(rows)
     assert (row["value"], row["sd"], row["seeds"]) == pytest.approx((0.3, 0.1, 3))

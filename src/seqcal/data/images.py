@@ -11,9 +11,7 @@ from seqcal.errors import InputError
 
 Pixels = NDArray[np.uint8]
 
-# Crops are tiny, so threads cost more than they give; failures are reported by us.
-cv2.setNumThreads(0)
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+cv2.setNumThreads(0)  # crops are tiny, so threads cost more than they give
 
 
 def decode(data: bytes, mode: int = cv2.IMREAD_COLOR_RGB) -> Pixels:
