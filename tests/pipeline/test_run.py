@@ -106,10 +106,10 @@ def test_the_manuals_own_loss_joins_every_table_and_only_its_jobs_run(copy):
         "temperatures",
         "sweeps",
         "comparisons",
-        "perplexity",
         "mix",
     ]:
         assert len(distinct(rows(copy, table, method="squared"), "model")) == 2, table
+    assert rows(copy, "perplexity", method="squared")  # an untrained CTC model writes nothing
 
 
 def test_given_weights_replace_base_training(copy):
