@@ -32,6 +32,7 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 paths = plan.paths
+plan.start_records()
 
 
 wildcard_constraints:

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import Field
 
 from seqcal.errors import InputError, nearest
+from seqcal.ownership import refuse_edited_code
 
 Base = TypeVar("Base")
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -40,6 +41,9 @@ class Catalog:
         """The entry of a built-in name, or of a user's `module:object`."""
         if ":" in name:
             return Entry(name, tags=frozenset({"own"}))
+        if name not in self.entries and "." in name:
+            own = ":".join(name.rsplit(".", 1))
+            raise InputError(f"unknown {self.kind} '{name}'; write one of your own as '{own}'")
         if name not in self.entries:
             raise InputError(f"unknown {self.kind} '{name}'; {nearest(name, self.entries)}")
         return self.entries[name]
@@ -47,9 +51,11 @@ class Catalog:
     def load(self, name: str) -> Any:
         target = self[name].target
         try:
-            return pkgutil.resolve_name(target)
+            found = pkgutil.resolve_name(target)
         except (ImportError, AttributeError, ValueError) as error:
             raise InputError(f"cannot load the {self.kind} '{name}': {error}") from None
+        refuse_edited_code()
+        return found
 
     def load_subclass(self, name: str, base: type[Base]) -> type[Base]:
         """Stored files are shared, so a name in one must never get to call just any function."""

@@ -26,10 +26,15 @@ class Alphabet:
         return "".join(char if char in self._tokens else self._fold(char) for char in text)
 
     def _fold(self, char: str) -> str:
-        if (lower := char.lower()) in self._tokens:
-            return lower
-        parts = unicodedata.normalize("NFKD", char).casefold()
-        return "".join(part for part in parts if part in self._tokens)
+        if found := self._in_some_case(char):
+            return found
+        parts = unicodedata.normalize("NFKD", char)
+        if parts != char:
+            return self.normalize(parts)
+        return "".join(map(self._in_some_case, char.casefold()))
+
+    def _in_some_case(self, char: str) -> str:
+        return next((form for form in (char.lower(), char.upper()) if form in self._tokens), "")
 
     def encode(self, label: str) -> list[int]:
         return [self._tokens[symbol] for symbol in label]

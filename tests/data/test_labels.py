@@ -36,3 +36,11 @@ def test_tokens_count_from_one_and_zero_writes_nothing():
     assert alphabet.classes == 4
     assert alphabet.encode("cab") == [3, 1, 2]
     assert alphabet.decode([3, 1, 2, 0, 0]) == "cab"
+
+
+@pytest.mark.parametrize(
+    ("symbols", "expected"),
+    [("acefs", "cafess"), ("ACEFS", "CAFESS"), ("acefsCE", "CafEss"), ("acfsé", "caféss")],
+)
+def test_a_label_is_folded_into_whichever_case_the_alphabet_has(symbols, expected):
+    assert Alphabet(symbols).normalize("Ca-fÉß") == expected

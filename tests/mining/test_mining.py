@@ -8,7 +8,8 @@ import pytest
 import torch
 
 from seqcal.mining.edits import random_edit
-from seqcal.mining.lists import MinedLists, rivals, write_lists
+from seqcal.mining.files import MinedLists, write_lists
+from seqcal.mining.rivals import rivals
 from seqcal.mining.semantic import best_cloze_strings
 from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput, StepOutput

@@ -51,7 +51,12 @@ def tiny(place=None, value=None):
         (WORDS + "models.trba", {"size": "reduce"}, "did you mean 'reduced'?"),
         (WORDS + "models.trba", {"weights": "gone.pth"}, "gone.pth: the weights of 'trba' are not"),
         (WORDS + "models", ["small-attention"], "perception strings need a CTC model"),
-        (WORDS + "corruptions", ["splatter"], "did you mean 'spatter'?"),
+        (WORDS + "methods.mine", {"use": "seqcal.losses.fl:Focl"}, "did you mean 'Focal'?"),
+        (WORDS + "methods.mine", {"use": "my.Loss"}, "write one of your own as 'my:Loss'"),
+        (WORDS + "methods.nll.mined", True, "only for a loss of your own"),
+        (WORDS + "severity", "3", "write it without quotes"),
+        (WORDS + "data.train.name", "mono", "train and test both take the rendered words"),
+        (WORDS + "corruptions", "splatter", "did you mean 'spatter'?"),
         (WORDS + "severity", 7, "severity: 7 is not valid"),
         (WORDS + "symbols", "abca", "'a' is listed twice"),
         (WORDS + "data.train.fonts", ["DejaVuSanz"], "did you mean 'DejaVuSans'?"),
@@ -70,6 +75,23 @@ def test_a_corruption_that_needs_imgaug_says_how_to_get_it(monkeypatch):
     experiment = read_config(tiny(WORDS + "corruptions", ["fog"]), "my.yaml")
     with pytest.raises(InputError, match="'fog' needs imgaug"):
         variables(experiment, conda=False)
+
+
+def test_a_number_with_an_exponent_reaches_a_users_loss_as_a_number():
+    config = tiny(
+        WORDS + "methods.mine", yaml.safe_load("{use: 'seqcal.losses.fl:Focal', gamma: 1e-3}")
+    )
+    assert read_config(config, "").benchmarks["words"].methods["mine"].options == {"gamma": [0.001]}
+
+
+def test_weights_replaced_by_an_older_file_are_imported_again(tmp_path):
+    weights, names = tmp_path / "given.pth", {"benchmark": "words", "model": "trba"}
+    config = tiny(WORDS + "models.trba", {"weights": str(weights)})
+    weights.write_text("new")
+    before = Plan(config, "").imported.code(names)
+    weights.write_text("old")
+    os.utime(weights, (0, 0))
+    assert Plan(config, "").imported.code(names) != before
 
 
 def test_a_grid_defaults_to_the_papers_and_a_number_has_one_spelling():

@@ -1,5 +1,7 @@
 """What a change reruns, by Snakemake's own dry run."""
 
+import shutil
+
 import pytest
 
 CODE = "checkout/src/seqcal/"
@@ -24,6 +26,8 @@ def test_a_template_redraws_only_the_report(project):
     ("name", "old", "new", "expected"),
     [
         (CODE + "losses/casls.py", "= 0.05", "= 0.06", {"finetune": 1}),
+        (CODE + "errors.py", "did you mean", "perhaps", {}),
+        (CODE + "alignment.py", "= 2, 1", "= 1, 1", {"finetune": 1}),
         (CODE + "study/measure.py", '"all"', '"pool"', {}),
         (CODE + "catalog.py", '"nll": E', '"new": Entry("a:b"), "nll": E', {}),
         ("config.yaml", "[0.5, 2]", "[0.5, 2, 3]", {"finetune": 2}),
@@ -38,3 +42,10 @@ def test_an_edit_retrains_only_what_it_can_change(project, name, old, new, expec
 def test_a_new_seed_retrains_but_keeps_the_data(project):
     jobs = project.run("--dry-run", "--config", "seed=7")
     assert jobs["train_base"] == 2 and not jobs["prepare"] and not jobs["corrupt"]
+
+
+def test_results_without_their_records_are_checked_again_but_not_retrained(copy):
+    shutil.rmtree(copy.folder / ".snakemake")
+    jobs = copy.run("--config", "seed=0", "--", "results/tiny/weights/words/small-ctc/base")
+    assert jobs == {"train_base": 1}
+    assert "has run before" in (copy.results / "logs/train_base/words/small-ctc.log").read_text()

@@ -137,3 +137,18 @@ def test_a_loss_that_is_not_finite_stops_training_with_a_message(store):
     batches = Batches(store, Alphabet(), Schedule(samples=8, batch_size=4), 0, model.preprocess)
     with pytest.raises(InputError, match="the loss became"):
         train(model, METHODS.load("er")(beta=float("inf")), batches, CPU)
+
+
+def test_a_loss_with_weights_of_its_own_learns_them(store):
+    class Scaled(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.scale = torch.nn.Parameter(torch.ones(()))
+
+        def forward(self, output, labels):
+            return self.scale * output.nll(labels)
+
+    model, loss = build_model("small-ctc"), Scaled()
+    schedule = Schedule(samples=8, batch_size=4)
+    train(model, loss, Batches(store, Alphabet(), schedule, 0, model.preprocess), CPU)
+    assert loss.scale < 1

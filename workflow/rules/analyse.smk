@@ -137,6 +137,8 @@ rule analyse_mix:
 
 rule quote_paper:
     """List the paper's own figures."""
+    input:
+        unpack(plan.published.inputs),
     output:
         paths.whole("published"),
     log:

@@ -3,7 +3,7 @@ rule train_language_model:
     input:
         unpack(plan.language_model.inputs),
     output:
-        paths.language_model,
+        directory(paths.language_model),
     log:
         paths.log("train_language_model", "{benchmark}"),
     benchmark:
@@ -19,11 +19,12 @@ rule train_language_model:
     params:
         settings=plan.language_model.settings,
         code=plan.language_model.code,
+        archive=f"{paths.archive}/{{benchmark}}/language_model",
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train_language_model --data {input.data:q} \
-            --out {output:q} --device "$SEQCAL_DEVICE" --settings {params.settings:q} \
-            2>&1 | tee {log:q}
+            --out {output:q} --archive {params.archive:q} --code {params.code} \
+            --device "$SEQCAL_DEVICE" --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 

@@ -19,7 +19,7 @@ rule train_base:
     params:
         settings=plan.base.settings,
         code=plan.base.code,
-        archive=paths.archive,
+        archive=f"{paths.archive}/{MODEL}",
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train --label '{wildcards.model} base' \
@@ -77,7 +77,7 @@ rule finetune:
     params:
         settings=plan.finetune.settings,
         code=plan.finetune.code,
-        archive=paths.archive,
+        archive=f"{paths.archive}/{MODEL}",
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train \

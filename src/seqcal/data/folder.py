@@ -35,6 +35,10 @@ class LabelledFolder(Source):
     def dataset_names(self, data_root: Path) -> list[str]:
         return [self.name or (data_root / self.path).name]
 
+    def origins(self, data_root: Path) -> list[str]:
+        """Splits may share a folder, each with its own label file."""
+        return [str((data_root / self.path / self.labels).resolve())]
+
     def parts(self, data_root: Path) -> Iterator[Part]:
         folder = data_root / self.path
         rows = read_labels(folder / self.labels)

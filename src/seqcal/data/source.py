@@ -38,6 +38,10 @@ class Source(Settings):
         """The datasets that its samples belong to, if that is known without reading them."""
         return None
 
+    def origins(self, data_root: Path) -> list[str]:
+        """What its samples come from. Two splits that share an origin share samples."""
+        return [str(path.resolve()) for path in self.files(data_root)]
+
     def stamp(self, data_root: Path) -> list[object]:
         """Changes when the files do. Data is too large to read whenever a run is planned."""
         stats = [(path.name, path.stat()) for path in self.files(data_root)]

@@ -7,6 +7,7 @@ datasets, labels and offsets. `manifest.json` lists the shards and counts what w
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,12 @@ def write_shard(folder: Path, shard: int, samples: Sequence[Sample]) -> None:
 
 def write_manifest(folder: Path, shards: int, outcomes: Outcomes) -> None:
     counts = [[dataset, outcome, count] for (dataset, outcome), count in outcomes.items()]
-    write_json(folder / "manifest.json", {"shards": shards, "outcomes": counts})
+    content = sha256()
+    for path in sorted(folder.iterdir()):
+        with path.open("rb") as file:
+            content.update(file_digest(file, "sha256").digest())
+    manifest = {"shards": shards, "digest": content.hexdigest()[:12], "outcomes": counts}
+    write_json(folder / "manifest.json", manifest)
 
 
 def _read_index(path: Path) -> pa.Table:
@@ -62,6 +68,7 @@ class Store:
         self.folder = folder
         manifest = read_json(folder / "manifest.json")
         self._shards = range(manifest["shards"])
+        self.digest: str = manifest["digest"]
         self.outcomes = Outcomes({(name, why): count for name, why, count in manifest["outcomes"]})
 
     def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from seqcal.alignment import align
-from seqcal.files import read_json, write_json
 
 Confusions = Counter[tuple[int, int, int]]
 """By previous, true and written token. Token 0 stands for the start, a gap and the end."""
@@ -23,11 +21,3 @@ def count_confusions(pairs: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Co
         # Without the ends that were right, one surplus token would make every end error-prone.
         counts[previous, 0, 0] += 1
     return counts
-
-
-def write_confusions(path: Path, confusions: Confusions) -> None:
-    write_json(path, {"counts": [[*tokens, count] for tokens, count in sorted(confusions.items())]})
-
-
-def read_confusions(path: Path) -> Confusions:
-    return Confusions({(a, b, c): count for a, b, c, count in read_json(path)["counts"]})

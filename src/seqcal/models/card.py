@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import PositiveInt
+
 from seqcal.settings import Settings
 from seqcal.text import Alphabet
 
@@ -11,7 +13,7 @@ class Card(Settings):
     """The model's name in the catalog, or `module:object`."""
     options: dict[str, Any]
     symbols: str
-    max_length: int
+    max_length: PositiveInt
 
     @property
     def alphabet(self) -> Alphabet:

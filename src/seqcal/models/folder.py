@@ -24,7 +24,7 @@ def build(card: Card) -> Recognizer:
     arguments: list[Any] = [card.alphabet.classes, card.max_length]
     try:
         return kind(*arguments, **card.options)
-    except TypeError as error:
+    except (TypeError, ValueError, KeyError, RuntimeError) as error:
         raise InputError(f"the model '{card.use}' refuses its options: {error}") from None
 
 

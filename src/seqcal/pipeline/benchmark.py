@@ -15,7 +15,7 @@ from pydantic import (
 from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import MODELS, Catalog
 from seqcal.errors import nearest
-from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Part, Reader
+from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Part, Reader, as_list
 from seqcal.settings import Settings
 from seqcal.text import ENGLISH
 from seqcal.training.schedule import Schedule
@@ -24,6 +24,7 @@ BASE = "base"
 CLEAN = "clean"
 
 Level = Literal[1, 2, 3, 4, 5]
+Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 Methods = Annotated[dict[Name, Method], NAMED, Field(default_factory=dict)]
 Readers = Annotated[
     list[Reader],
@@ -55,7 +56,7 @@ class Model(Part):
     """Replaces the benchmark's."""
     methods: Methods
     """Join the benchmark's, or replace those of the same name."""
-    skip: tuple[str, ...] = ()
+    skip: Names = ()
     """The benchmark's methods to leave out."""
 
 
@@ -86,7 +87,7 @@ class Mining(Settings):
 
 class SeverityCurve(Settings):
     levels: tuple[Level, ...] = Field(default=(1, 2, 3, 4, 5), min_length=1)
-    methods: tuple[str, ...] | None = None
+    methods: Names | None = Field(default=None, min_length=1)
     """By default, all. Losses of your own are always included."""
 
 
@@ -94,9 +95,18 @@ class Mix(Settings):
     easy: str
     hard: str
 
+    @model_validator(mode="after")
+    def _refuse_one_set(self) -> Self:
+        if self.easy == self.hard:
+            raise ValueError(f"'{self.easy}' cannot be both the easy set and the hard one")
+        return self
+
 
 class Analyses(Settings):
-    severity: SeverityCurve | None = None
+    # A key with nothing after it asks for the defaults, as it does for a method.
+    severity: Annotated[
+        SeverityCurve | None, BeforeValidator(lambda given: {} if given is None else given)
+    ] = None
     confusions: bool = False
     perplexity: bool = False
     mix: Mix | None = None
@@ -122,7 +132,7 @@ class Benchmark(Decoding):
 
     def methods_of(self, model: str) -> dict[str, Method]:
         own = self.models[model]
-        return {name: m for name, m in (self.methods | own.methods).items() if name not in own.skip}
+        return {name: m for name, m in self.methods.items() if name not in own.skip} | own.methods
 
     def runs_of(self, model: str) -> list[Run]:
         seeds = {
@@ -191,7 +201,7 @@ class Benchmark(Decoding):
             if mines and not (miner and {"ctc", "own"} & miner.entry.tags):
                 raise ValueError(
                     "mining.model: perception strings need a CTC model among the models; "
-                    "add one, or set mining.perception to 0"
+                    "name one here, or set mining.perception to 0"
                 )
         return self
 

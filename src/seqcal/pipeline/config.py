@@ -25,6 +25,11 @@ class Experiment(Settings):
     """The interpreter of an environment that has the extra `imgaug`."""
     benchmarks: dict[Name, Benchmark] = Field(min_length=1)
 
+    @field_validator("name", "data_root", mode="before")
+    @classmethod
+    def _keep_as_text(cls, given: Any) -> Any:
+        return str(given) if type(given) is int else given
+
     @field_validator("name")
     @classmethod
     def _refuse_cache(cls, name: str) -> str:
@@ -48,7 +53,9 @@ def _explain(fault: ErrorDetails) -> str:
         cause = "this key is required"
     elif fault["type"] == "literal_error":
         valid = re.findall(r"\w+", fault["ctx"]["expected"].replace(" or ", " "))
-        cause = f"{fault['input']!r} is not valid; {nearest(fault['input'], valid)}"
+        quoted = fault["input"] in valid
+        hint = "write it without quotes" if quoted else nearest(fault["input"], valid)
+        cause = f"{fault['input']!r} is not valid; {hint}"
     elif fault["type"] in ("model_type", "dict_type"):
         cause = f"expected keys with values, not {fault['input']!r}"
     elif fault["type"] != "value_error":

@@ -9,6 +9,7 @@ from seqcal.pipeline.fingerprint import digest
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.parts import Corruption, Reader
+from seqcal.stages.prepare import OVERLAP
 
 
 class Condition(NamedTuple):
@@ -43,6 +44,7 @@ class DataPlan:
         validation = self._prepared(benchmark, "validation", data.validation, [test])
         train = self._prepared(benchmark, "train", data.train, [])
 
+        self._check_apart(benchmark)
         self._check_mix(benchmark)
 
         wanted = benchmark.analyses.severity
@@ -53,6 +55,13 @@ class DataPlan:
             conditions[name] = self._corrupted(name, corruption, benchmark.severity, test)
             curve |= {f"{name}@{n}": self._corrupted(name, corruption, n, test) for n in levels}
         return Stores(train, validation, test, conditions, curve)
+
+    def _check_apart(self, benchmark: Benchmark) -> None:
+        taken: dict[str, str] = {}
+        for split, readers in benchmark.data:
+            for origin in (each for r in readers for each in r.source.origins(self._data_root)):
+                if (other := taken.setdefault(origin, split)) != split:
+                    raise InputError(f"data: {other} and {split} both take {origin}, which leaks")
 
     def _check_mix(self, benchmark: Benchmark) -> None:
         lists = [reader.source.dataset_names(self._data_root) for reader in benchmark.data.test]
@@ -78,11 +87,12 @@ class DataPlan:
             "symbols": benchmark.symbols,
             "max_length": benchmark.max_length,
         }
-        job = Job("prepare", {"tested": tested}, settings, [r.entry.target for r in readers])
+        uses = [reader.entry.target for reader in readers] + ([OVERLAP] if tested else [])
         stamps = [reader.source.stamp(self._data_root) for reader in readers]
-        return self._layout.store.format(store=self._register(split, job, stamps))
+        job = Job("prepare", {"tested": tested}, settings, uses, stamp=stamps)
+        return self._layout.store.format(store=self._register(split, job))
 
-    def _register(self, prefix: str, job: Job, *more: object) -> str:
-        name = f"{prefix}-{digest([job.inputs, job.settings, job.code, more])}"
+    def _register(self, prefix: str, job: Job) -> str:
+        name = f"{prefix}-{digest([job.inputs, job.settings, job.code])}"
         self._jobs[name] = job
         return name

@@ -2,13 +2,14 @@
 
 import os
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
 from seqcal.errors import InputError
+from seqcal.ownership import PACKAGE, PLANNED_AT
 from seqcal.pipeline.config import Experiment
-from seqcal.pipeline.fingerprint import PACKAGE
 
 # glibc would hand each step's large buffers back to the kernel, and fault them in again.
 KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30)}
@@ -17,6 +18,7 @@ KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOL
 def variables(experiment: Experiment, conda: bool) -> dict[str, str]:
     python = "python" if conda else sys.executable
     found = KEEP_FREED_MEMORY | {
+        PLANNED_AT: str(time.time()),
         "SEQCAL_PYTHON": python,
         "SEQCAL_IMGAUG_PYTHON": python if conda else _imgaug_python(experiment),
         "SEQCAL_DEVICE": experiment.device,

@@ -12,11 +12,14 @@ from functools import cache
 from hashlib import sha256
 from importlib.machinery import PathFinder
 from pathlib import Path
+from symtable import symtable
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
-# Adding a line to the catalog must outdate nothing. A job names the entries it uses instead.
-IGNORED = {"seqcal.catalog"}
+from seqcal.ownership import PACKAGE, is_own
+
+# Adding a line to the catalog must outdate nothing: a job names the entries it uses instead.
+# The other two only ever stop a job.
+IGNORED = {"seqcal.catalog", "seqcal.errors", "seqcal.ownership"}
 
 
 def digest(value: Any) -> str:
@@ -31,11 +34,13 @@ def fingerprint(*targets: str) -> str:
     found: dict[str, str] = {}
     while roots:
         module = roots.pop()
-        if module in found or module in IGNORED or not _followed(module, packages):
-            continue
-        if path := locate(module):
+        path = None if module in found or module in IGNORED else locate(module)
+        top = module.partition(".")[0]
+        if path and (top in packages or is_own(str(path))):
             found[module], imports = _read(module, path)
             roots += imports
+            if top != "seqcal":  # a user's package may set things up as it is imported
+                roots.append(module.rpartition(".")[0])
     return digest([sorted(targets), found])
 
 
@@ -45,6 +50,7 @@ def files_fingerprint(place: Path) -> str:
     return digest({str(p.relative_to(place)): sha256(p.read_bytes()).hexdigest() for p in files})
 
 
+@cache
 def locate(module: str) -> Path | None:
     """A module's file, found as `python -m` would find it, but without running anything."""
     search: list[str] | None = [str(Path.cwd()), *sys.path]
@@ -59,9 +65,14 @@ def locate(module: str) -> Path | None:
     return Path(origin) if origin else None
 
 
-def _followed(module: str, packages: set[str]) -> bool:
-    top = module.partition(".")[0]
-    return top in {"seqcal", *packages} or Path(top).is_dir() or Path(f"{top}.py").is_file()
+def defined_names(path: Path) -> set[str] | None:
+    """The names that a module may bind. None where reading it cannot tell."""
+    try:
+        table = symtable(path.read_text(encoding="utf-8"), str(path), "exec")
+    except (SyntaxError, ValueError):
+        return None
+    names = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_local()}
+    return None if "__getattr__" in names or b"import *" in path.read_bytes() else names
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from seqcal.pipeline.fingerprint import files_fingerprint, fingerprint
+from seqcal.pipeline.fingerprint import digest, files_fingerprint, fingerprint
 
 Inputs = dict[str, str | list[str]]
 
@@ -24,21 +24,24 @@ class Job:
     """The catalog's targets that it will load."""
     files: Sequence[Path] = ()
     """Files or folders of the package that it reads, other than code."""
+    stamp: object = None
+    """Whatever else must rerun it when it changes."""
 
     @property
     def code(self) -> str:
         python = fingerprint(f"seqcal.stages.{self.stage}", *self.uses)
-        return "-".join([python, *map(files_fingerprint, self.files)])
+        return digest([python, *map(files_fingerprint, self.files), self.stamp])
 
 
 class Jobs:
     """Turns a function from wildcards to a Job into the functions that a rule's fields take."""
 
-    def __init__(self, describe: Callable[..., Job]) -> None:
+    def __init__(self, describe: Callable[..., Job], **shared_inputs: str) -> None:
         self._describe = cache(describe)
+        self._shared_inputs = shared_inputs
 
     def inputs(self, wildcards: Mapping[str, str]) -> Inputs:
-        return dict(self._job(wildcards).inputs)
+        return {**self._job(wildcards).inputs, **self._shared_inputs}
 
     def settings(self, wildcards: Mapping[str, str]) -> str:
         return to_json(self._job(wildcards).settings).decode()

@@ -15,15 +15,16 @@ COLLECTED = (
 class Layout:
     def __init__(self, name: str) -> None:
         self.results = results = f"results/{name}"
+        self.records = f".snakemake/seqcal/{name}"
         self.store = f"{CACHE}/data/{{store}}"
         self.corrupted = f"{CACHE}/corrupted/{{store}}"
 
         self.base = f"{results}/weights/{MODEL}/base"
         self.imported = f"{results}/imported/{MODEL}/base"
         self.finetuned = f"{results}/weights/{RUN}/{{setting}}"
-        self.archive = f"{results}/archive/{MODEL}"
+        self.archive = f"{results}/archive"
 
-        self.language_model = f"{results}/mining/{{benchmark}}/language_model.safetensors"
+        self.language_model = f"{results}/mining/{{benchmark}}/language_model"
         self.lists = {
             kind: f"{results}/mining/{{benchmark}}/{kind}.safetensors"
             for kind in ("perception", "semantic", "random")

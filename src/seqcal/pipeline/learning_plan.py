@@ -28,7 +28,10 @@ class LearningPlan(Context):
         if not file.is_file():
             raise InputError(f"{file}: the weights of '{model}' are not there; is data_root right?")
         settings = {"card": self._card(benchmark, model)}
-        return Job("import_weights", {"source": str(file)}, settings, [network.entry.target])
+        # Snakemake would miss a file that is replaced by an older one.
+        stamp = file.stat().st_size, file.stat().st_mtime_ns
+        uses = [network.entry.target]
+        return Job("import_weights", {"source": str(file)}, settings, uses, stamp=stamp)
 
     def finetune(self, benchmark: str, model: str, run: str, setting: str) -> Job:
         config, (method, repeat) = self.benchmarks[benchmark], Run.parse(run)

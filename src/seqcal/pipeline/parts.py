@@ -1,15 +1,16 @@
 """How a config names a reader, model, method, corruption or calibrator."""
 
+import re
 from itertools import product
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 from urllib.parse import quote
 
-from pydantic import AfterValidator, BeforeValidator, PositiveInt, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from seqcal.catalog import CALIBRATORS, CORRUPTIONS, METHODS, READERS, Catalog, Entry
 from seqcal.data.source import Source
 from seqcal.errors import nearest
-from seqcal.pipeline.fingerprint import locate
+from seqcal.pipeline.fingerprint import defined_names, locate
 from seqcal.settings import Settings
 
 DEFAULT_SETTING = "default"
@@ -26,8 +27,14 @@ def _check_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(_check_name)]
 
 
+def as_list(given: Any) -> Any:
+    """One name needs no brackets."""
+    return [given] if isinstance(given, str) else given
+
+
 def _name_parts(given: Any) -> Any:
     """A part uses the entry of its own name, unless it says otherwise. A list holds only names."""
+    given = as_list(given)
     if isinstance(given, list) and all(isinstance(name, str) for name in given):
         given = dict.fromkeys(given)
     if not isinstance(given, dict):
@@ -60,9 +67,8 @@ class Part(Settings):
             return given
         if not isinstance(use := given.get("use"), str):
             raise ValueError(f"say which {cls.catalog.kind} to 'use'")
-        module = cls.catalog[use].target.partition(":")[0]
-        if locate(module) is None:
-            raise ValueError(f"cannot find the module '{module}', here or on Python's path")
+        if "own" in cls.catalog[use].tags:
+            _check_target(use)
         own = cls.model_fields.keys() - {"options"}
         options = {key: value for key, value in given.items() if key not in own}
         fields = {key: value for key, value in given.items() if key in own}
@@ -72,12 +78,27 @@ class Part(Settings):
     def _checked(cls, use: str, options: dict[str, Any]) -> dict[str, Any]:
         types = cls.catalog[use].options
         if types is None:
-            return options
+            return {option: _as_number(value) for option, value in options.items()}
         # The part's own keys are listed too, so that a misspelt one is met with the right hint.
         known = dict.fromkeys(cls.model_fields.keys() - {"options"}, Any) | dict(types)
         fields: dict[str, Any] = {name: (kind, None) for name, kind in known.items()}
         checked = create_model(use, __base__=Settings, **fields).model_validate(options)
         return checked.model_dump(exclude_unset=True)
+
+
+def _check_target(target: str) -> None:
+    module, _, member = target.partition(":")
+    if (path := locate(module)) is None:
+        raise ValueError(f"cannot find the module '{module}', here or on Python's path")
+    name, defined = member.partition(".")[0], defined_names(path)
+    if defined is not None and name not in defined:
+        raise ValueError(f"{path.name} defines no '{name}'; {nearest(name, sorted(defined))}")
+
+
+def _as_number(value: Any) -> Any:
+    """YAML takes 1e-3 for text."""
+    exponent = isinstance(value, str) and re.fullmatch(r"[-+]?\d+\.?\d*[eE][-+]?\d+", value)
+    return float(value) if exponent else value
 
 
 class Bare(Part):
@@ -116,7 +137,7 @@ class Method(Part):
 
     catalog: ClassVar[Catalog] = METHODS
 
-    seeds: PositiveInt | None = None
+    seeds: int | None = Field(default=None, ge=1, strict=True)
     """Replaces the benchmark's."""
     mined: bool = False
     """Whether a loss of your own takes PSSR's strings as its third argument."""
@@ -133,8 +154,13 @@ class Method(Part):
 
     @property
     def needs(self) -> tuple[str, ...]:
-        own = self.mined and "own" in self.entry.tags
-        return METHODS["pssr"].needs if own else self.entry.needs
+        return METHODS["pssr"].needs if self.mined else self.entry.needs
+
+    @model_validator(mode="after")
+    def _refuse_mined_built_in(self) -> Self:
+        if self.mined and "own" not in self.entry.tags:
+            raise ValueError("'mined' is only for a loss of your own")
+        return self
 
     @property
     def settings(self) -> dict[str, dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from seqcal.pipeline.config import read_config
@@ -23,37 +24,49 @@ class Plan:
         data = DataPlan(experiment, self.paths)
         self.store = Jobs(data.job)
         context = experiment, self.paths, data.stores
+        jobs = partial(Jobs, records=self.paths.records)
 
         learning = LearningPlan(*context)
-        self.base = Jobs(learning.base)
-        self.imported = Jobs(learning.imported)
-        self.finetune = Jobs(learning.finetune)
-        self.calibrate = Jobs(learning.calibrate)
-        self.test = Jobs(learning.test)
-        self.severities = Jobs(partial(learning.test, curve=True))
+        self.base = jobs(learning.base)
+        self.imported = jobs(learning.imported)
+        self.finetune = jobs(learning.finetune)
+        self.calibrate = jobs(learning.calibrate)
+        self.test = jobs(learning.test)
+        self.severities = jobs(partial(learning.test, curve=True))
 
         mining = MiningPlan(*context)
-        self.language_model = Jobs(mining.language_model)
-        self.perception = Jobs(mining.perception)
-        self.semantic = Jobs(mining.semantic)
-        self.random = Jobs(mining.random)
-        self.count_confusions = Jobs(mining.confusions)
+        self.language_model = jobs(mining.language_model)
+        self.perception = jobs(mining.perception)
+        self.semantic = jobs(mining.semantic)
+        self.random = jobs(mining.random)
+        self.count_confusions = jobs(mining.confusions)
 
         study = StudyPlan(*context)
-        self.measure = Jobs(study.measure)
-        self.measure_severities = Jobs(partial(study.measure, curve=True))
-        self.compare = Jobs(study.compare)
-        self.confusions = Jobs(study.confusions)
-        self.perplexity = Jobs(study.perplexity)
-        self.mix = Jobs(study.mix)
+        self.measure = jobs(study.measure)
+        self.measure_severities = jobs(partial(study.measure, curve=True))
+        self.compare = jobs(study.compare)
+        self.confusions = jobs(study.confusions)
+        self.perplexity = jobs(study.perplexity)
+        self.mix = jobs(study.mix)
 
         report = ReportPlan(*context)
-        self.collect = Jobs(report.collect)
-        self.summarize = Jobs(report.summarize)
-        self.published = Jobs(report.published)
-        self.describe = Jobs(partial(report.describe, config))
-        self.report = Jobs(report.report)
+        self.collect = jobs(report.collect)
+        self.summarize = jobs(report.summarize)
+        self.published = jobs(report.published)
+        self.describe = jobs(partial(report.describe, config))
+        self.report = jobs(report.report)
 
         for name, benchmark in experiment.benchmarks.items():
             for model in (model for model, each in benchmark.models.items() if each.weights):
                 learning.imported(name, model)  # refuses missing weights, now and plainly
+
+    def start_records(self) -> None:
+        """Date Snakemake's records by a file that every job has as an input.
+
+        Without its records, Snakemake takes any result for up to date, whatever the config says.
+        So results older than the records are made again, with trainings from the archive.
+        """
+        marker = Path(self.paths.records)
+        if not marker.exists():
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()

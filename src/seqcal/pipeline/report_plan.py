@@ -6,9 +6,10 @@ from typing import Any
 
 import yaml
 
+from seqcal.ownership import PACKAGE
 from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.context import Context
-from seqcal.pipeline.fingerprint import PACKAGE, fingerprint
+from seqcal.pipeline.fingerprint import fingerprint
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.parts import Part
 from seqcal.stages.quote_paper import FIGURES

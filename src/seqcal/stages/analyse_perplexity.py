@@ -3,7 +3,7 @@ from pathlib import Path
 import torch
 
 from seqcal.hardware import pick_device
-from seqcal.models.folder import load_weights
+from seqcal.models.folder import WEIGHTS, load_weights
 from seqcal.models.language import ClozeNetwork
 from seqcal.models.strings import lengths, pack
 from seqcal.predictions import read_predictions
@@ -31,7 +31,7 @@ def analyse_perplexity(
     """Set each method's confidence against the language model's perplexity of its prediction."""
     alphabet, where = Alphabet(symbols), pick_device(device)
     network = ClozeNetwork(alphabet.classes, width, layers).to(where).eval()
-    load_weights(model, network)
+    load_weights(model / WEIGHTS, network)
     clean = [read_predictions(folder / "clean.parquet") for folder in predictions]
 
     # An empty string leaves a cloze network nothing to look at.

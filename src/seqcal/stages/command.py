@@ -11,6 +11,7 @@ from typing import get_type_hints
 from pydantic import validate_call
 
 from seqcal.errors import exit_on_input_error
+from seqcal.ownership import refuse_edited_code
 
 
 def run(stage: Callable[..., None]) -> None:
@@ -27,4 +28,5 @@ def run(stage: Callable[..., None]) -> None:
     logging.basicConfig(level=logging.INFO, format=f"[{label}] %(message)s")
     gc.freeze()  # torch's modules are many objects, and none of them will ever be garbage
     with exit_on_input_error():
+        refuse_edited_code()
         validate_call(stage)(**given.pop("settings"), **given)

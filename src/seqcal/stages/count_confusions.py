@@ -2,6 +2,7 @@ from itertools import compress
 from pathlib import Path
 
 from seqcal.mining import confusions
+from seqcal.mining.files import write_confusions
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.split import in_check_split
@@ -13,7 +14,7 @@ def count_confusions(predictions: Path, out: Path, symbols: str) -> None:
     read, encode = read_predictions(predictions / "base.parquet"), Alphabet(symbols).encode
     pairs = zip(map(encode, read.references), map(encode, read.texts), strict=True)
     counts = confusions.count_confusions(compress(pairs, ~in_check_split(read.ids)))
-    confusions.write_confusions(out, counts)
+    write_confusions(out, counts)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def describe(samples: Path, provenance: Path, experiment: dict[str, Any]) -> Non
     versions = experiment["versions"] | {"python": platform.python_version()}
     for name, benchmark in experiment["benchmarks"].items():
         for split, store in benchmark["data"].items():
-            benchmark["data"][split] = Path(store).name.rpartition("-")[2]
+            benchmark["data"][split] = Store(Path(store)).digest
             counts += [
                 dict(benchmark=name, split=split, dataset=dataset, outcome=outcome, count=count)
                 for (dataset, outcome), count in Store(Path(store)).outcomes.items()

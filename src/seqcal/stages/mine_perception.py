@@ -6,7 +6,8 @@ import torch
 from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.inference import Reader
-from seqcal.mining.lists import rivals, write_lists
+from seqcal.mining.files import write_lists
+from seqcal.mining.rivals import rivals
 from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import Similar, pack

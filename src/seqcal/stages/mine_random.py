@@ -6,7 +6,8 @@ import torch
 
 from seqcal.data.store import Store
 from seqcal.mining.edits import random_edit
-from seqcal.mining.lists import rivals, write_lists
+from seqcal.mining.files import write_lists
+from seqcal.mining.rivals import rivals
 from seqcal.models.strings import Similar, pack
 from seqcal.stages.command import run
 from seqcal.text import Alphabet

@@ -4,9 +4,10 @@ import torch
 
 from seqcal.data.store import Store
 from seqcal.hardware import pick_device
-from seqcal.mining.lists import rivals, write_lists
+from seqcal.mining.files import write_lists
+from seqcal.mining.rivals import rivals
 from seqcal.mining.semantic import best_cloze_strings
-from seqcal.models.folder import load_weights
+from seqcal.models.folder import WEIGHTS, load_weights
 from seqcal.models.language import ClozeNetwork
 from seqcal.models.strings import Similar, pack
 from seqcal.stages.command import run
@@ -32,7 +33,7 @@ def mine_semantic(
     """For each label of the fine-tuning pool, list what the language model would put instead."""
     store, alphabet, where = Store(data), Alphabet(symbols), pick_device(device)
     network = ClozeNetwork(alphabet.classes, width, layers).to(where).eval()
-    load_weights(model, network)
+    load_weights(model / WEIGHTS, network)
 
     def mine(texts: list[str]) -> Similar:
         labels = pack([alphabet.encode(text) for text in texts]).to(where)

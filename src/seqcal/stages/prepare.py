@@ -1,12 +1,15 @@
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from seqcal.catalog import READERS
 from seqcal.data import prepare as stores
-from seqcal.data.overlap import Overlap
 from seqcal.data.store import Store
 from seqcal.stages.command import run
 from seqcal.text import Alphabet
+
+# By name, so that only the stores that use it depend on its code.
+OVERLAP = "seqcal.data.overlap:Overlap"
 
 
 def prepare(
@@ -20,7 +23,8 @@ def prepare(
     max_length: int,
 ) -> None:
     """Read or render a split's samples into a store, less those that reappear in `tested`."""
-    overlap = Overlap(sample for folder in tested for sample in Store(folder))
+    samples = (sample for folder in tested for sample in Store(folder))
+    overlap = resolve_name(OVERLAP)(samples) if tested else ()
     sieve = stores.Sieve(split, Alphabet(symbols), max_length, overlap)
     readers = [READERS.load(source["use"])(**source["options"]) for source in sources]
     stores.prepare(readers, data_root, sieve, out, processes)

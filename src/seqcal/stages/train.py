@@ -9,8 +9,7 @@ from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.files import read_json
 from seqcal.hardware import pick_device
-from seqcal.mining.confusions import read_confusions
-from seqcal.mining.lists import MinedLists
+from seqcal.mining.files import MinedLists, read_confusions
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.stages.command import run
@@ -42,7 +41,7 @@ def train(
     """
     options = read_json(choice)["options"] if choice else options
     recipe = {"method": method, "options": options, "schedule": schedule.model_dump(), "seed": seed}
-    recipe |= {"data": data.name, "code": code}
+    recipe |= {"data": Store(data).digest, "code": code}
 
     def write(into: Path) -> None:
         torch.manual_seed(seed)

@@ -3,14 +3,14 @@ from pathlib import Path
 import torch
 
 from seqcal.data.store import Store
-from seqcal.files import atomic
 from seqcal.hardware import pick_device
 from seqcal.losses.nll import NLL
-from seqcal.models.folder import save_weights
+from seqcal.models.folder import WEIGHTS, save_weights
 from seqcal.models.language import ClozeNetwork
 from seqcal.stages.command import run
 from seqcal.text import Alphabet
 from seqcal.training import loop
+from seqcal.training.archive import train_once
 from seqcal.training.batches import Batches
 from seqcal.training.schedule import Schedule
 
@@ -18,7 +18,9 @@ from seqcal.training.schedule import Schedule
 def train_language_model(
     data: Path,
     out: Path,
+    archive: Path,
     device: str,
+    code: str,
     symbols: str,
     width: int,
     layers: int,
@@ -26,12 +28,17 @@ def train_language_model(
     seed: int,
 ) -> None:
     """Train a cloze network on the training labels."""
-    torch.manual_seed(seed)
-    alphabet = Alphabet(symbols)
-    model = ClozeNetwork(alphabet.classes, width, layers)
-    loop.train(model, NLL(), Batches(Store(data), alphabet, training, seed), pick_device(device))
-    with atomic(out) as partial:
-        save_weights(partial, model)
+    store, alphabet = Store(data), Alphabet(symbols)
+
+    def write(into: Path) -> None:
+        torch.manual_seed(seed)
+        model = ClozeNetwork(alphabet.classes, width, layers)
+        loop.train(model, NLL(), Batches(store, alphabet, training, seed), pick_device(device))
+        into.mkdir()
+        save_weights(into / WEIGHTS, model)
+
+    recipe = [store.digest, code, symbols, width, layers, training.model_dump(), seed]
+    train_once(write, recipe, [], archive, out)
 
 
 if __name__ == "__main__":

@@ -28,8 +28,12 @@ def train_once(
     if kept.is_dir():
         log.info("the same training has run before; using %s", kept)
     else:
-        with atomic(kept) as partial:
-            write(partial)
+        try:
+            with atomic(kept) as partial:
+                write(partial)
+        except OSError:
+            if not kept.is_dir():  # otherwise a job with the same recipe finished first
+                raise
     with atomic(out) as partial:
         shutil.copytree(kept, partial, copy_function=_link)
 

@@ -27,8 +27,10 @@ def train(
     precision = training_precision(device)
     model.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     loss.to(device)
-    optimiser = _optimiser(model, schedule)
-    scaler = torch.GradScaler(device.type, enabled=precision == torch.float16)
+    parameters = [*model.parameters(), *loss.parameters()]
+    optimiser = _optimiser(parameters, schedule)
+    # With bfloat16 too, since autocast may run cuDNN's LSTM in float16 regardless.
+    scaler = torch.GradScaler(device.type, enabled=device.type == "cuda")
     # A GPU leaves the job's threads free to prepare batches.
     loaders = torch.get_num_threads() - 1 if device.type == "cuda" else 0
     loader = DataLoader(batches, None, num_workers=loaders, pin_memory=device.type == "cuda")
@@ -42,7 +44,7 @@ def train(
         value = loss(output, labels) if similar is None else loss(output, labels, similar)
         scaler.scale(value).backward()
         scaler.unscale_(optimiser)
-        nn.utils.clip_grad_norm_(model.parameters(), schedule.clip, foreach=True)
+        nn.utils.clip_grad_norm_(parameters, schedule.clip, foreach=True)
         for group in optimiser.param_groups:
             group["lr"] = schedule.rate(step)
         scaler.step(optimiser)
@@ -60,9 +62,9 @@ def train(
     }
 
 
-def _optimiser(model: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    matrices = [parameter for parameter in model.parameters() if parameter.ndim > 1]
-    scales_and_biases = [parameter for parameter in model.parameters() if parameter.ndim <= 1]
+def _optimiser(parameters: list[nn.Parameter], schedule: Schedule) -> torch.optim.Optimizer:
+    matrices = [parameter for parameter in parameters if parameter.ndim > 1]
+    scales_and_biases = [parameter for parameter in parameters if parameter.ndim <= 1]
     groups: list[dict[str, Any]] = [
         {"params": matrices, "weight_decay": schedule.weight_decay},
         {"params": scales_and_biases, "weight_decay": 0.0},

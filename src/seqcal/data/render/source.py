@@ -36,6 +36,9 @@ class RenderedWords(Source):
     def dataset_names(self, data_root: Path) -> list[str]:
         return [self.name]
 
+    def origins(self, data_root: Path) -> list[str]:
+        return [f"the rendered words named '{self.name}'"]
+
     def stamp(self, data_root: Path) -> list[object]:
         """By content, so that installing the same fonts again outdates nothing."""
         return [crc32(path.read_bytes()) for path in self.files(data_root)]
