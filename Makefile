@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: report test lint
 report: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason
-	@echo reports/$$(sed -n 's/^name: *//p' config.yaml)/report.html
+	@ls reports/*/report.html
 
 test: .venv/installed
 	$(BIN)/pytest

@@ -3,15 +3,16 @@
 name: workstation
 
 benchmarks:
+  # The paper's regime: four passes over words that are cleaner than photographs, which leaves a
+  # model overconfident.
   english:
     data:
       train:
-        - use: render
+        - &words
+          use: render
           name: rendered
-          count: 900000
-          # Cleaner than photographs, as the paper's training data is. At 1.0 the models come out
-          # calibrated, and no method has anything to mend: see docs/results.md.
-          difficulty: 0.7
+          count: 150000
+          difficulty: 0.6
           # Debian 12's packages.
           install_fonts: >-
             sudo apt-get install fonts-adf-baskervald fonts-adf-gillius fonts-adf-universalis
@@ -53,9 +54,9 @@ benchmarks:
             UniversalisADFStd-BoldCond, UniversalisADFStd-Regular, Vollkorn-Black, Vollkorn-Medium,
             YanoneKaffeesatz-Bold, YanoneKaffeesatz-Regular, Z003-MediumItalic,
           ]
-      validation:
+      validation: &validation
         - {use: lmdb, path: english/validation, datasets: [IIIT5k, SVT, IC03, IC15]}
-      test:
+      test: &test
         - use: lmdb
           path: english/evaluation
           datasets: [IIIT5k_3000, SVT, IC03_860, IC13_1015, IC15_2077, SVTP, CUTE80]
@@ -63,14 +64,14 @@ benchmarks:
     models:
       small-attention:
         methods:
-          pssr-perception: &ablation {alpha: [0.2, 0.4, 0.8]}
+          pssr-perception: &ablation {alpha: [0.25, 0.5, 1.0]}
           pssr-semantic: *ablation
-          pssr-uniform: {alpha: [0.003, 0.01, 0.03]}
+          pssr-uniform: {alpha: [0.01, 0.03, 0.1]}
           pssr-random: *ablation
       small-ctc:
         skip: [bs, fl, mdca, gls, casls]
-    base: {samples: 900000}
-    finetune: {samples: 30000, learning_rate: 0.0003}
+    base: &base {samples: 600000}
+    finetune: &finetune {samples: 30000, learning_rate: 0.0003}
 
     # A method without values is searched over the supplement's grid.
     methods:
@@ -83,12 +84,24 @@ benchmarks:
       mdca: {beta: [1, 10], gamma: [1, 2]}
       gls:
       casls:
-      pssr: {alpha: [0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 2.0], seeds: 3}
+      pssr: {alpha: [0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.5], seeds: 3}
 
-    corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
+    corruptions: &corruptions [speckle_noise, gaussian_blur, spatter, saturate]
     analyses:
       severity: {methods: [nll, pssr]}
       confusions: true
       perplexity: true
       mix: {easy: IC03_860, hard: SVTP}
       published: english
+
+  # The control for that regime: the same steps, on words as rough as photographs, each seen once.
+  english-rough:
+    data:
+      train: {<<: *words, count: 600000, difficulty: 1.0}
+      validation: *validation
+      test: *test
+    models: [small-attention, small-ctc]
+    base: *base
+    finetune: *finetune
+    methods: [nll]
+    corruptions: *corruptions

@@ -23,7 +23,8 @@ rule calibrate:
         code=plan.calibrate.code,
     shell:
         r"""
-        "$SEQCAL_PYTHON" -m seqcal.stages.calibrate --label '{wildcards.model} {wildcards.run}' \
+        "$SEQCAL_PYTHON" -m seqcal.stages.calibrate \
+            --label '{wildcards.benchmark} {wildcards.model} {wildcards.run}' \
             --data {input.data:q} --weights {input.weights:q} \
             --predictions {output.predictions:q} --sweep {output.sweep:q} \
             --choice {output.choice:q} --model {output.model:q} --device "$SEQCAL_DEVICE" \

@@ -22,10 +22,10 @@ rule train_base:
         archive=f"{paths.archive}/{MODEL}",
     shell:
         r"""
-        "$SEQCAL_PYTHON" -m seqcal.stages.train --label '{wildcards.model} base' \
-            --data {input.data:q} --out {output:q} --archive {params.archive:q} \
-            --code {params.code} --device "$SEQCAL_DEVICE" --settings {params.settings:q} \
-            2>&1 | tee {log:q}
+        "$SEQCAL_PYTHON" -m seqcal.stages.train \
+            --label '{wildcards.benchmark} {wildcards.model} base' --data {input.data:q} \
+            --out {output:q} --archive {params.archive:q} --code {params.code} \
+            --device "$SEQCAL_DEVICE" --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -81,7 +81,7 @@ rule finetune:
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.train \
-            --label '{wildcards.model} {wildcards.run} {wildcards.setting}' \
+            --label '{wildcards.benchmark} {wildcards.model} {wildcards.run} {wildcards.setting}' \
             --data {input.data:q} --start {input.start:q} --mined {input.mined:q} \
             --confusions {input.confusions:q} --choice {input.choice:q} --out {output:q} \
             --archive {params.archive:q} --code {params.code} --device "$SEQCAL_DEVICE" \
