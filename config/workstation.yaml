@@ -64,9 +64,9 @@ benchmarks:
     models:
       small-attention:
         methods:
-          pssr-perception: &ablation {alpha: [0.25, 0.5, 1.0]}
+          pssr-perception: &ablation {alpha: [0.1, 0.25, 0.5, 1.0]}
           pssr-semantic: *ablation
-          pssr-uniform: {alpha: [0.01, 0.03, 0.1]}
+          pssr-uniform: {alpha: [0.005, 0.01, 0.02, 0.03]}
           pssr-random: *ablation
       small-ctc:
         skip: [bs, fl, mdca, gls, casls]
