@@ -48,6 +48,8 @@ class Sieve:
     tested: Container[Sample] = ()
 
     def outcome(self, sample: Sample) -> str:
+        if sample.left_out:
+            return sample.left_out
         if not sample.data:
             return "missing image"
         try:

@@ -16,6 +16,8 @@ class Sample(NamedTuple):
     label: str
     data: bytes
     """The bytes of an image file. Empty where the source has lost the file."""
+    left_out: str = ""
+    """Why the source itself drops it, if it does. Such a sample is only counted."""
 
 
 Part = Callable[[], Iterable[Sample]]
