@@ -1,0 +1,106 @@
+"""What the readers of all published datasets share, and those of ready-cut words."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
+
+from seqcal.data.publishers.words import Crop
+from seqcal.data.source import PART_SIZE, Part, Sample, Source
+from seqcal.errors import InputError
+
+Record = TypeVar("Record")
+Piece = Callable[[], Iterable[Record]]
+"""Gives the annotations of a part's images. Picklable."""
+
+
+class Published(Source, Generic[Record]):
+    """A subclass says where its files lie and parses them. Planning opens none of them."""
+
+    images_per_part: ClassVar[int] = PART_SIZE
+    nested: ClassVar[bool] = False
+    """Whether the images lie in subfolders of the image folder."""
+
+    path: Path
+
+    @property
+    @abstractmethod
+    def dataset(self) -> str:
+        """Its name in the results."""
+
+    @abstractmethod
+    def annotations(self, folder: Path) -> Path:
+        """The annotation file, or the folder of them, within the dataset's folder."""
+
+    @abstractmethod
+    def image_folders(self, folder: Path) -> list[Path]:
+        """Where the images that the annotations name are looked for, in order."""
+
+    @abstractmethod
+    def pieces(self, folder: Path) -> Iterator[Piece[Record]]: ...
+
+    @abstractmethod
+    def samples(self, record: Record, image_folders: list[Path]) -> Iterator[Sample]: ...
+
+    def annotation_files(self, folder: Path) -> list[Path]:
+        return [required(self.annotations(folder))]
+
+    def files(self, data_root: Path) -> list[Path]:
+        """Folders stand in for their images: a folder's time changes as files come and go."""
+        folder = data_root / self.path
+        annotations = self.annotation_files(folder)
+        folders = [each for each in self.image_folders(folder) if each.is_dir()]
+        if self.nested:
+            folders = sorted(inner for each in folders for inner in each.glob("*/"))
+        return annotations + folders
+
+    def dataset_names(self, data_root: Path) -> list[str]:
+        return [self.dataset]
+
+    def origins(self, data_root: Path) -> list[str]:
+        """Splits may share their images' folder, but each has its own annotations."""
+        return [str(self.annotations(data_root / self.path).resolve())]
+
+    def parts(self, data_root: Path) -> Iterator[Part]:
+        folder = data_root / self.path
+        self.annotation_files(folder)  # refuses missing ones
+        pieces = list(self.pieces(folder))
+        if not pieces:
+            raise InputError(f"{self.annotations(folder)}: it lists no image for {self.dataset}")
+        return (partial(self._read, piece, self.image_folders(folder)) for piece in pieces)
+
+    def batches(self, items: Sequence[object]) -> Iterator[slice]:
+        size = self.images_per_part
+        return (slice(start, start + size) for start in range(0, len(items), size))
+
+    def parsed_pieces(self, records: list[Record]) -> Iterator[Piece[Record]]:
+        """For a format that is parsed whole: each piece carries its share of the records."""
+        return (partial(iter, records[batch]) for batch in self.batches(records))
+
+    def _read(self, piece: Piece[Record], image_folders: list[Path]) -> Iterator[Sample]:
+        for record in piece():
+            yield from self.samples(record, image_folders)
+
+
+class CropSet(Published[Crop]):
+    """Each image is one word, and is stored byte for byte."""
+
+    def samples(self, record: Crop, image_folders: list[Path]) -> Iterator[Sample]:
+        image, label, left_out = record
+        data = b"" if left_out else read_image(image, image_folders)
+        yield Sample(f"{self.dataset}/{image}", self.dataset, label, data, left_out)
+
+
+def required(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(f"{path}: no such annotation file; are data_root and path right?")
+    return path
+
+
+def read_image(name: str, folders: list[Path]) -> bytes:
+    """Empty if it is in none of the folders."""
+    for folder in folders:
+        if (path := folder / name).is_file():
+            return path.read_bytes()
+    return b""
