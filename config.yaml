@@ -8,8 +8,9 @@ benchmarks:
       train:
         - use: render
           name: rendered-train
-          count: 160000
-          difficulty: 0.6
+          # Few, so that the models see each many times and grow overconfident.
+          count: 30000
+          difficulty: 0.55
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
             DejaVuSansMono, DejaVuSansMono-Bold, DejaVuSerif, DejaVuSerif-Bold, DejaVuSerif-Italic,
@@ -21,22 +22,22 @@ benchmarks:
         - use: render
           name: rendered-validation
           count: 2000
-          difficulty: 1.0
+          difficulty: 0.9
           fonts: &unseen [
             SourceSansPro-Regular, SourceSansPro-Semibold, SourceSansPro-Bold, SourceSansPro-Black,
             SourceSansPro-SemiboldIt, SourceSerifPro-Regular, SourceSerifPro-Bold,
             SourceSerifPro-BoldIt, cmss10, cmb10, cmtt10,
           ]
       test:
-        - {use: render, name: rendered-easy, count: 600, difficulty: 0.8, fonts: *unseen}
-        - {use: render, name: rendered-hard, count: 600, difficulty: 1.2, fonts: *unseen}
+        - {use: render, name: rendered-easy, count: 600, difficulty: 0.7, fonts: *unseen}
+        - {use: render, name: rendered-hard, count: 600, difficulty: 1.1, fonts: *unseen}
 
     models:
       small-attention:
       small-ctc:
-        base: {samples: 120000, learning_rate: 0.004}
+        base: {samples: 240000, learning_rate: 0.004}
         skip: [bs, fl, mdca, gls, casls, ls, er, mbls]
-    base: {samples: 160000, learning_rate: 0.004}
+    base: {samples: 260000, learning_rate: 0.004}
     finetune: {samples: 5000, learning_rate: 0.0005}
 
     methods:
