@@ -9,8 +9,8 @@ benchmarks:
         - use: render
           name: rendered-train
           # Few, so that the models see each many times and grow overconfident.
-          count: 30000
-          difficulty: 0.55
+          count: 24000
+          difficulty: 0.45
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
             DejaVuSansMono, DejaVuSansMono-Bold, DejaVuSerif, DejaVuSerif-Bold, DejaVuSerif-Italic,
@@ -22,15 +22,15 @@ benchmarks:
         - use: render
           name: rendered-validation
           count: 2000
-          difficulty: 0.9
+          difficulty: 1.0
           fonts: &unseen [
             SourceSansPro-Regular, SourceSansPro-Semibold, SourceSansPro-Bold, SourceSansPro-Black,
             SourceSansPro-SemiboldIt, SourceSerifPro-Regular, SourceSerifPro-Bold,
             SourceSerifPro-BoldIt, cmss10, cmb10, cmtt10,
           ]
       test:
-        - {use: render, name: rendered-easy, count: 600, difficulty: 0.7, fonts: *unseen}
-        - {use: render, name: rendered-hard, count: 600, difficulty: 1.1, fonts: *unseen}
+        - {use: render, name: rendered-easy, count: 600, difficulty: 0.8, fonts: *unseen}
+        - {use: render, name: rendered-hard, count: 600, difficulty: 1.15, fonts: *unseen}
 
     models:
       small-attention:
@@ -46,7 +46,7 @@ benchmarks:
       ls: {alpha: 0.01}
       fl: {gamma: 1}
       er: {beta: 0.1}
-      mbls: {weight: 0.1}
+      mbls: {weight: 0.01}
       mdca: {beta: 5, gamma: 1}
       gls:
       casls: {alpha: 0.1}
