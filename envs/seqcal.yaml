@@ -13,11 +13,16 @@ dependencies:
       - lmdb>=1.5
       - matplotlib>=3.9
       - numpy>=2.0
+      - opencc>=1.1.9
       - opencv-python-headless>=4.11
       - pillow>=10.4
       - pyarrow>=17
       - pydantic>=2.8
+      - rapidfuzz>=3.9
+      - requests>=2.32
       - safetensors>=0.4.5
       - scipy>=1.14
+      - soundfile>=0.13
       - torch>=2.11
+      - torchaudio>=2.11
       - wordfreq>=3.1

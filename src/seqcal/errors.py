@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause."""
 
 
+class UnusableError(InputError):
+    """A file that is sound, but past a limit. The message is the reason that reports count."""
+
+
 def nearest(name: object, valid: Iterable[str]) -> str:
     """The hint that follows an unknown name: the closest valid one, or else all of them."""
     choices = list(valid)

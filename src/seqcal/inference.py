@@ -1,7 +1,6 @@
 """Reads samples with a trained model, always in float32."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -16,29 +15,10 @@ from seqcal.data.store import Store
 from seqcal.hardware import pick_device
 from seqcal.models import folder as model_folder
 from seqcal.models.decoding import decode
-from seqcal.models.outputs import Output
 from seqcal.predictions import write_predictions
-from seqcal.text import Alphabet
+from seqcal.reading import Reading
 
 GREEDY = Decoding()
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A batch's decoded strings."""
-
-    output: Output
-    strings: torch.Tensor
-    alphabet: Alphabet
-    end_token: bool
-
-    @property
-    def texts(self) -> list[str]:
-        return [self.alphabet.decode(tokens) for tokens in self.strings.tolist()]
-
-    def log_confidence(self, temperature: float = 1.0) -> NDArray[np.float64]:
-        tempered = self.output.tempered(temperature)
-        return tempered.log_confidence(self.strings, self.end_token).cpu().numpy()
 
 
 class Reader:

@@ -23,9 +23,15 @@ class Alphabet:
 
     def normalize(self, text: str) -> str:
         """Keep each symbol of the alphabet; fold the rest by case, accent and width, or drop it."""
-        return "".join(char if char in self._tokens else self._fold(char) for char in text)
+        folded = "".join(char if char in self._tokens else self._fold(char) for char in text)
+        return " ".join(filter(None, folded.split(" ")))
+
+    def can_write(self, label: str) -> bool:
+        return self._tokens.keys() >= set(label)
 
     def _fold(self, char: str) -> str:
+        if char.isspace():
+            return self._in_some_case(" ")
         if found := self._in_some_case(char):
             return found
         parts = unicodedata.normalize("NFKD", char)

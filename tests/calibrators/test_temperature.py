@@ -8,8 +8,8 @@ from seqcal.calibrators.base import read_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.calibrators.temperature import Temperature
 from seqcal.errors import InputError
-from seqcal.inference import Reading
 from seqcal.models.outputs import FrameOutput, StepOutput
+from seqcal.reading import Reading
 from seqcal.text import Alphabet
 
 

@@ -11,7 +11,8 @@ import pytest
 
 from seqcal.data.images import encode
 from seqcal.data.lmdb_tree import LmdbTree
-from seqcal.data.prepare import Sieve, prepare
+from seqcal.data.prepare import prepare
+from seqcal.data.sieve import Sieve
 from seqcal.data.store import Store
 from seqcal.text import Alphabet
 

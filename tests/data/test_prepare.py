@@ -4,8 +4,9 @@ import pytest
 
 from seqcal.data.lmdb_tree import LmdbTree
 from seqcal.data.overlap import Overlap
-from seqcal.data.prepare import Sieve, prepare
+from seqcal.data.prepare import prepare
 from seqcal.data.render.source import RenderedWords
+from seqcal.data.sieve import Sieve
 from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.text import Alphabet

@@ -7,8 +7,9 @@ import torch
 from torch.profiler import ProfilerActivity, profile
 
 from seqcal.catalog import METHODS, MODELS
-from seqcal.data.prepare import Sieve, prepare
+from seqcal.data.prepare import prepare
 from seqcal.data.render.source import RenderedWords
+from seqcal.data.sieve import Sieve
 from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.models import folder

@@ -1,7 +1,7 @@
 """What every calibrator offers, and the file that keeps the fitted ones."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -28,7 +28,8 @@ class Calibrator(Settings):
 
     @classmethod
     @abstractmethod
-    def fit(cls, batches: Sequence[Evidence], correct: NDArray[np.bool_]) -> Self: ...
+    def fit(cls, batches: Iterable[Evidence], correct: NDArray[np.bool_]) -> Self:
+        """`batches` comes once, as the model reads: all its logits may not fit in memory."""
 
     @abstractmethod
     def confidence(self, batch: Evidence) -> NDArray[np.float64]: ...

@@ -1,6 +1,6 @@
 """Temperature scaling (Guo et al.), fitted to the confidence of whole sequences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from math import exp, log
 from typing import Self
 
@@ -11,7 +11,9 @@ from pydantic import PositiveFloat
 from seqcal.calibrators.base import Calibrator, Evidence
 
 LOG_BOUND = log(8)
-LOG_TOLERANCE = 1e-3
+LOG_STEP = LOG_BOUND / 500
+KNOWN_POINTS = 13
+LEAST_LOG = -1e6  # a spline cannot pass through the logarithm of 0
 
 
 class Temperature(Calibrator):
@@ -20,21 +22,22 @@ class Temperature(Calibrator):
     """The best temperature may lie outside the range searched, from 1/8 to 8."""
 
     @classmethod
-    def fit(cls, batches: Sequence[Evidence], correct: NDArray[np.bool_]) -> Self:
-        from scipy.optimize import minimize_scalar  # slow to import, and applying never needs it
+    def fit(cls, batches: Iterable[Evidence], correct: NDArray[np.bool_]) -> Self:
+        from scipy.interpolate import CubicSpline  # slow to import, and applying never needs it
+
+        # Each sample's log-confidence is smooth in log T, so a few values stand in for its logits.
+        known = np.linspace(-LOG_BOUND, LOG_BOUND, KNOWN_POINTS)
+        at_known = [[batch.log_confidence(exp(each)) for each in known] for batch in batches]
+        curves = CubicSpline(known, np.concatenate(at_known, axis=1).clip(min=LEAST_LOG))
 
         def brier(log_temperature: float) -> float:
             # Unlike the log loss, this is bounded, so a few wrong labels cannot steer the fit.
-            trial = cls(temperature=exp(log_temperature))
-            confidence = np.concatenate([trial.confidence(batch) for batch in batches])
+            confidence = np.exp(curves(log_temperature).clip(max=0))
             return float(np.mean((confidence - correct) ** 2))
 
-        # The score is flat far from its minimum, where a line search alone could be stranded.
-        coarse = np.linspace(-LOG_BOUND, LOG_BOUND, 7).tolist()
-        nearest = min(range(len(coarse)), key=lambda i: (brier(coarse[i]), abs(coarse[i])))
-        bounds = coarse[max(nearest - 1, 0)], coarse[min(nearest + 1, len(coarse) - 1)]
-        best = minimize_scalar(brier, bounds=bounds, options={"xatol": LOG_TOLERANCE}).x
-        return cls(temperature=exp(best), at_bound=bool(LOG_BOUND - abs(best) < 5 * LOG_TOLERANCE))
+        tried = np.arange(-LOG_BOUND, LOG_BOUND + LOG_STEP / 2, LOG_STEP).tolist()
+        best = min(tried, key=lambda each: (brier(each), abs(each)))
+        return cls(temperature=exp(best), at_bound=best in (tried[0], tried[-1]))
 
     def confidence(self, batch: Evidence) -> NDArray[np.float64]:
         return np.exp(batch.log_confidence(self.temperature))

@@ -1,6 +1,6 @@
 """From the bytes of an image file to pixels, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -24,12 +24,22 @@ def decode(data: bytes, mode: int = cv2.IMREAD_COLOR_RGB) -> Pixels:
     return np.asarray(pixels, np.uint8)
 
 
+def inspect(data: bytes) -> float:
+    """An image has no duration."""
+    decode(data, cv2.IMREAD_GRAYSCALE)
+    return 0.0
+
+
 def encode(rgb: Pixels, jpeg_quality: int | None = None) -> bytes:
     """As JPEG, or without a quality as BMP, which loses nothing and is the fastest to read."""
     bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
     if jpeg_quality is None:
         return cv2.imencode(".bmp", bgr)[1].tobytes()
     return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, jpeg_quality])[1].tobytes()
+
+
+def altered(data: bytes, change: Callable[[Pixels], Pixels]) -> bytes:
+    return encode(change(decode(data)))
 
 
 @dataclass(frozen=True)

@@ -2,27 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Literal
 
-import cv2
 import pyarrow.compute as pc
 
-from seqcal.data.images import decode
-from seqcal.data.source import Part, Sample, Source
+from seqcal.data.sieve import Sieve, Split
+from seqcal.data.source import Part, Source
 from seqcal.data.store import KEPT, Outcomes, Store, write_manifest, write_shard
 from seqcal.errors import InputError
 from seqcal.files import atomic
-from seqcal.text import Alphabet
 
 log = logging.getLogger(__name__)
-
-Split = Literal["train", "validation", "test"]
 
 STANDARD_TEST_SIZES = {
     "IIIT5k_3000": 3000,
@@ -36,33 +30,6 @@ STANDARD_TEST_SIZES = {
     "SVTP": 645,
     "CUTE80": 288,
 }
-
-
-@dataclass(frozen=True)
-class Sieve:
-    """Decides which samples of a split are kept."""
-
-    split: Split
-    alphabet: Alphabet
-    max_length: int
-    tested: Container[Sample] = ()
-
-    def outcome(self, sample: Sample) -> str:
-        if sample.left_out:
-            return sample.left_out
-        if not sample.data:
-            return "missing image"
-        try:
-            decode(sample.data, cv2.IMREAD_GRAYSCALE)
-        except InputError:
-            return "undecodable image"
-        if self.split == "test":  # whatever its label, so that test sets keep their sizes
-            return KEPT
-        if not sample.label:
-            return "empty label"
-        if len(sample.label) > self.max_length:
-            return "label too long"
-        return "also in a test set" if sample in self.tested else KEPT
 
 
 def prepare(
@@ -88,10 +55,9 @@ def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> Outcomes:
     shard, part = numbered
     kept, outcomes = [], Outcomes()
     for raw in part():
-        sample = raw._replace(label=sieve.alphabet.normalize(raw.label))
-        outcome = sieve.outcome(sample)
-        outcomes[sample.dataset, outcome] += 1
-        if outcome == KEPT:
+        sample = sieve.sift(raw)
+        outcomes[sample.dataset, sample.left_out or KEPT] += 1
+        if not sample.left_out:
             kept.append(sample)
     write_shard(folder, shard, kept)
     return outcomes

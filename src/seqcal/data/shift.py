@@ -3,31 +3,40 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from pkgutil import resolve_name
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from seqcal.data.images import Pixels, decode, encode
+from seqcal.data.media import MEDIA, MediumName
 from seqcal.data.source import Sample
 from seqcal.data.store import Store, write_manifest, write_shard
 from seqcal.files import atomic
 
-Corruption = Callable[[Pixels, int, np.random.RandomState], Pixels]
+Corruption = Callable[[NDArray[Any], int, np.random.RandomState], NDArray[Any]]
+"""Takes and gives pixels, or a waveform."""
 Severity = Literal["mixed", 1, 2, 3, 4, 5]
 
-SHARD_SIZE = 2_000  # smaller than elsewhere, since these images are not compressed
+SHARD_SIZE = 2_000  # smaller than elsewhere, since these files are not compressed
 
 
 def corrupt_store(
-    clean: Store, corruption: Corruption, severity: Severity, seed: int, out: Path
+    clean: Store,
+    corruption: Corruption,
+    severity: Severity,
+    seed: int,
+    out: Path,
+    medium: MediumName = "image",
 ) -> None:
-    random = np.random.RandomState()
+    random, altered = np.random.RandomState(), resolve_name(MEDIA[medium].corrupt)
 
     def corrupt(sample: Sample) -> Sample:
         # Seeded by the sample's id, so its result does not depend on what else is in the store.
         random.seed(zlib.crc32(f"{seed}/{sample.id}".encode()))
         level = random.randint(1, 6) if severity == "mixed" else severity
-        return sample._replace(data=encode(corruption(decode(sample.data), level, random)))
+        data = altered(sample.data, lambda content: corruption(content, level, random))
+        return sample._replace(data=data)
 
     with atomic(out) as folder:
         for shard, samples in enumerate(clean.batches(range(len(clean)), SHARD_SIZE)):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from seqcal.data.media import MediumName
 from seqcal.settings import Settings
 
 PART_SIZE = 20_000
@@ -15,9 +16,11 @@ class Sample(NamedTuple):
     dataset: str
     label: str
     data: bytes
-    """The bytes of an image file. Empty where the source has lost the file."""
+    """The bytes of an image or audio file. Empty where the source has lost the file."""
     left_out: str = ""
     """Why the source itself drops it, if it does. Such a sample is only counted."""
+    seconds: float = 0.0
+    """How long audio lasts. Preparing a store finds it out."""
 
 
 Part = Callable[[], Iterable[Sample]]
@@ -28,6 +31,7 @@ class Source(Settings):
     """A reader's fields are its keys in the config. Its paths are relative to `data_root`."""
 
     synthetic: ClassVar[bool] = False
+    medium: ClassVar[MediumName] = "image"
 
     @abstractmethod
     def files(self, data_root: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """The prepared store: a folder of shards, read by memory map in any order.
 
 A shard is a safetensors file of the samples' bytes, end to end, and a Parquet file of their ids,
-datasets, labels and offsets. `manifest.json` lists the shards and counts what was dropped.
+datasets, labels, durations and offsets. `manifest.json` lists the shards and counts the dropped.
 """
 
 from collections import Counter
@@ -30,6 +30,7 @@ INDEX = pa.schema(
         ("id", pa.string()),
         ("dataset", pa.string()),
         ("label", pa.string()),
+        ("seconds", pa.float64()),
         ("shard", pa.int32()),
         ("start", pa.int64()),
         ("stop", pa.int64()),
@@ -41,7 +42,8 @@ INDEX = pa.schema(
 def write_shard(folder: Path, shard: int, samples: Sequence[Sample]) -> None:
     folder.mkdir(exist_ok=True)
     offsets = np.cumsum([0, *(len(sample.data) for sample in samples)])
-    columns = {name: [getattr(s, name) for s in samples] for name in ("id", "dataset", "label")}
+    described = ("id", "dataset", "label", "seconds")
+    columns = {name: [getattr(sample, name) for sample in samples] for name in described}
     places = {"shard": [shard] * len(samples), "start": offsets[:-1], "stop": offsets[1:]}
     pq.write_table(pa.table(columns | places, INDEX), folder / f"{shard:05d}.parquet")
     data = np.frombuffer(b"".join(sample.data for sample in samples), np.uint8)
@@ -87,10 +89,10 @@ class Store:
             yield self.read(rows[start : start + size])
 
     def read(self, rows: Iterable[int]) -> list[Sample]:
-        taken = self.index.take(np.fromiter(rows, np.int64)).to_pydict()
+        columns = self.index.take(np.fromiter(rows, np.int64)).to_pydict().values()
         return [
-            Sample(id_, dataset, label, self._data[shard][start:stop].tobytes())
-            for id_, dataset, label, shard, start, stop in zip(*taken.values(), strict=True)
+            Sample(id_, dataset, label, self._data[shard][start:stop].tobytes(), seconds=seconds)
+            for id_, dataset, label, seconds, shard, start, stop in zip(*columns, strict=True)
         ]
 
     @cached_property

@@ -8,12 +8,15 @@ from pydantic import (
     Field,
     NonNegativeInt,
     PositiveInt,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from seqcal import chinese
 from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import MODELS, Catalog
+from seqcal.data.media import MediumName
 from seqcal.errors import nearest
 from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Part, Reader, as_list
 from seqcal.settings import Settings
@@ -22,6 +25,7 @@ from seqcal.training.schedule import Schedule
 
 BASE = "base"
 CLEAN = "clean"
+MOST_CHARACTERS = 8000
 
 Level = Literal[1, 2, 3, 4, 5]
 Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
@@ -64,6 +68,20 @@ class Data(Settings):
     train: Readers
     validation: Readers
     test: Readers
+
+    @property
+    def medium(self) -> MediumName:
+        return self.test[0].source.medium
+
+    @model_validator(mode="after")
+    def _refuse_mixed_media(self) -> Self:
+        for reader in (*self.train, *self.validation, *self.test):
+            if reader.source.medium != self.medium:
+                raise ValueError(
+                    f"'{reader.use}' reads {reader.source.medium} files, and "
+                    f"'{self.test[0].use}' {self.medium} files; make them two benchmarks"
+                )
+        return self
 
 
 class LanguageModel(Settings):
@@ -115,7 +133,11 @@ class Analyses(Settings):
 
 class Benchmark(Decoding):
     data: Data
-    symbols: str = Field(default=ENGLISH, min_length=1, max_length=32_000)
+    language: Literal["english", "chinese"] = "english"
+    """Whose rule labels are compared by, and whose alphabet is the default."""
+    characters: int | None = Field(default=None, ge=1, le=MOST_CHARACTERS)
+    """How many of the commonest Chinese characters the default alphabet has."""
+    symbols: str = Field(default="", min_length=1, max_length=32_000, validate_default=True)
     max_length: PositiveInt = 25
     models: Annotated[dict[Name, Model], NAMED, Field(min_length=1)]
     base: Schedule | None = None
@@ -153,6 +175,21 @@ class Benchmark(Decoding):
         ctc = (name for name, model in self.models.items() if "ctc" in model.entry.tags)
         return self.mining.model or next(ctc, None)
 
+    @property
+    def label_rule(self) -> str | None:
+        """By name, so that only the stores that use it depend on its code."""
+        return "seqcal.chinese:fold" if self.language == "chinese" else None
+
+    @field_validator("symbols", mode="before")
+    @classmethod
+    def _default_symbols(cls, symbols: object, info: ValidationInfo) -> object:
+        is_chinese, characters = info.data.get("language") == "chinese", info.data.get("characters")
+        if characters and (symbols or not is_chinese):
+            raise ValueError("'characters' sizes the default alphabet of 'language: chinese'")
+        if symbols != "":
+            return symbols
+        return chinese.symbols(characters or MOST_CHARACTERS) if is_chinese else ENGLISH
+
     @field_validator("symbols")
     @classmethod
     def _refuse_repeats(cls, symbols: str) -> str:
@@ -182,13 +219,21 @@ class Benchmark(Decoding):
         for name, model in self.models.items():
             if not (model.weights or model.base or self.base):
                 raise ValueError(f"models.{name}: give its 'weights', or a 'base' to train them")
+            self._check_medium(f"models.{name}", model)
             per_token = [n for n, m in self.methods_of(name).items() if "per-token" in m.entry.tags]
             if per_token and "ctc" in model.entry.tags:
                 raise ValueError(
                     f"models.{name}: there is no CTC form of {', '.join(per_token)}, since CTC "
                     f"gives no token a probability of its own; add 'skip: [{', '.join(per_token)}]'"
                 )
+        for name, corruption in self.corruptions.items():
+            self._check_medium(f"corruptions.{name}", corruption)
         return self
+
+    def _check_medium(self, place: str, part: Part) -> None:
+        medium = "audio" if "audio" in part.entry.tags else "image"
+        if medium != self.data.medium and "own" not in part.entry.tags:
+            raise ValueError(f"{place}: it is for {medium} data, and this is {self.data.medium}")
 
     @model_validator(mode="after")
     def _check_mining(self) -> Self:

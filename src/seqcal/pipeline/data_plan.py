@@ -1,7 +1,9 @@
 """Plans the stores. Each is named after what makes it, so that experiments share them."""
 
+from functools import partial
 from typing import NamedTuple
 
+from seqcal.data.media import MEDIA, MediumName
 from seqcal.errors import InputError, nearest
 from seqcal.pipeline.benchmark import CLEAN, Benchmark
 from seqcal.pipeline.config import Experiment
@@ -9,7 +11,6 @@ from seqcal.pipeline.fingerprint import digest
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.parts import Corruption, Reader
-from seqcal.stages.prepare import OVERLAP
 
 
 class Condition(NamedTuple):
@@ -51,9 +52,10 @@ class DataPlan:
         levels = [n for n in (wanted.levels if wanted else ()) if n != benchmark.severity]
         conditions = {CLEAN: Condition(CLEAN, 0, test)}
         curve: dict[str, Condition] = {}
+        corrupted = partial(self._corrupted, data.medium, test)
         for name, corruption in benchmark.corruptions.items():
-            conditions[name] = self._corrupted(name, corruption, benchmark.severity, test)
-            curve |= {f"{name}@{n}": self._corrupted(name, corruption, n, test) for n in levels}
+            conditions[name] = corrupted(name, corruption, benchmark.severity)
+            curve |= {f"{name}@{n}": corrupted(name, corruption, n) for n in levels}
         return Stores(train, validation, test, conditions, curve)
 
     def _check_apart(self, benchmark: Benchmark) -> None:
@@ -71,9 +73,11 @@ class DataPlan:
                 hint = nearest(name, known)
                 raise InputError(f"analyses.mix.{key}: no test set is '{name}'; {hint}")
 
-    def _corrupted(self, name: str, part: Corruption, severity: str | int, clean: str) -> Condition:
-        settings = {"use": part.use, "severity": severity}
-        job = Job("corrupt", {"clean": clean}, settings, [part.entry.target])
+    def _corrupted(
+        self, medium: MediumName, clean: str, name: str, part: Corruption, severity: str | int
+    ) -> Condition:
+        settings = {"use": part.use, "severity": severity, "medium": medium}
+        job = Job("corrupt", {"clean": clean}, settings, [part.entry.target, MEDIA[medium].corrupt])
         prefix = f"imgaug@{name}" if "imgaug" in part.entry.tags else name
         store = self._layout.corrupted.format(store=self._register(prefix, job))
         return Condition(name, severity, store)
@@ -86,8 +90,12 @@ class DataPlan:
             "sources": [{"use": r.use, "options": r.source.model_dump()} for r in readers],
             "symbols": benchmark.symbols,
             "max_length": benchmark.max_length,
+            "medium": benchmark.data.medium,
+            "label_rule": benchmark.label_rule,
         }
-        uses = [reader.entry.target for reader in readers] + ([OVERLAP] if tested else [])
+        medium = MEDIA[benchmark.data.medium]
+        uses = [reader.entry.target for reader in readers] + [medium.inspect]
+        uses += filter(None, [benchmark.label_rule, medium.overlap if tested else None])
         stamps = [reader.source.stamp(self._data_root) for reader in readers]
         job = Job("prepare", {"tested": tested}, settings, uses, stamp=stamps)
         return self._layout.store.format(store=self._register(split, job))

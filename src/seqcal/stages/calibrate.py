@@ -49,9 +49,9 @@ def calibrate(
         logging.info("chose %s", describe_setting(grid[best]))
 
     fit = ~in_check_split(results[best].ids)
-    readings = list(Reader(folders[best], device, decoding).read_samples(compress(store, fit)))
+    reader, correct = Reader(folders[best], device, decoding), results[best].correct[fit]
     fitted = {
-        name: (use, calibrator_class(use).fit(readings, results[best].correct[fit]))
+        name: (use, calibrator_class(use).fit(reader.read_samples(compress(store, fit)), correct))
         for name, use in calibrators.items()
     }
     with atomic(model) as partial:

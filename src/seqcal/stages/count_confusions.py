@@ -11,9 +11,13 @@ from seqcal.text import Alphabet
 
 def count_confusions(predictions: Path, out: Path, symbols: str) -> None:
     """Count a base model's confusions on validation data, outside the check split."""
-    read, encode = read_predictions(predictions / "base.parquet"), Alphabet(symbols).encode
-    pairs = zip(map(encode, read.references), map(encode, read.texts), strict=True)
-    counts = confusions.count_confusions(compress(pairs, ~in_check_split(read.ids)))
+    read, alphabet = read_predictions(predictions / "base.parquet"), Alphabet(symbols)
+    pairs = compress(zip(read.references, read.texts, strict=True), ~in_check_split(read.ids))
+    counts = confusions.count_confusions(
+        (alphabet.encode(label), alphabet.encode(text))
+        for label, text in pairs
+        if alphabet.can_write(label)
+    )
     write_confusions(out, counts)
 
 
