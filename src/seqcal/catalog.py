@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from seqcal.errors import InputError, nearest
 from seqcal.ownership import refuse_edited_code
@@ -30,6 +30,8 @@ class Entry:
     tags: frozenset[str] = frozenset()
     needs: tuple[str, ...] = ()
     """What must be mined for a loss: perception, semantic or random strings, or confusions."""
+    twin: str | None = None
+    """The model whose base this one can share: the same network, read by its other head."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,17 @@ class Catalog:
 CTC = frozenset({"ctc"})
 PER_TOKEN = frozenset({"per-token"})
 """A loss on each token's own probability, which CTC, having no fixed alignment, does not give."""
+AUDIO = frozenset({"audio"})
 IMGAUG = frozenset({"imgaug"})
 IMGAUG_CORRUPTIONS = (
     "brightness contrast defocus_blur elastic_transform fog frost gaussian_noise glass_blur "
     "impulse_noise jpeg_compression motion_blur pixelate shot_noise snow zoom_blur"
 )
-SMALL = {"channels": Width, "hidden": Width}
-SIZED = {"size": Literal["published", "reduced"]}
+Size = Literal["published", "reduced"]
+CropWidth = Annotated[int, Field(ge=32, le=2048)]
+SMALL = {"channels": Width, "hidden": Width, "width": CropWidth}
+SIZED = {"size": Size, "width": CropWidth}
+U2 = {"size": Size, "rate": Annotated[int, Field(ge=8000, le=48_000)], "chunk": PositiveInt}
 PSSR = {
     "alpha": Weight,
     "easy": Weight,
@@ -86,6 +92,8 @@ READERS = Catalog(
     "reader",
     {
         "render": Entry("seqcal.data.render.source:RenderedWords"),
+        "render-chinese": Entry("seqcal.data.render.chinese:RenderedChinese"),
+        "kaldi": Entry("seqcal.data.speech.kaldi:KaldiFolder"),
         "lmdb": Entry("seqcal.data.lmdb_tree:LmdbTree"),
         "folder": Entry("seqcal.data.folder:LabelledFolder"),
         "synth90k": Entry("seqcal.data.publishers.synth90k:Synth90k"),
@@ -111,6 +119,7 @@ CORRUPTIONS = Catalog(
         "gaussian_blur": Entry("seqcal.data.corruptions:gaussian_blur"),
         "spatter": Entry("seqcal.data.corruptions:spatter"),
         "saturate": Entry("seqcal.data.corruptions:saturate"),
+        "white_noise": Entry("seqcal.data.speech.noise:white_noise", tags=AUDIO),
         **{
             name: Entry(f"seqcal.data.imgaug_corruptions:{name}", tags=IMGAUG)
             for name in IMGAUG_CORRUPTIONS.split()
@@ -126,6 +135,8 @@ MODELS = Catalog(
         "trbc": Entry("seqcal.models.dtrb:TRBC", SIZED, tags=CTC),
         "crnn": Entry("seqcal.models.dtrb:CRNN", SIZED, tags=CTC),
         "master": Entry("seqcal.models.master:MASTER", SIZED),
+        "u2-tfm": Entry("seqcal.models.u2:U2Transformer", U2, tags=AUDIO),
+        "u2-ctc": Entry("seqcal.models.u2:U2Ctc", U2, tags=AUDIO | CTC, twin="u2-tfm"),
     },
 )
 

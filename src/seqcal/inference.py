@@ -1,7 +1,7 @@
 """Reads samples with a trained model, always in float32."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from seqcal.predictions import write_predictions
 from seqcal.reading import Reading
 
 GREEDY = Decoding()
+TYPICAL_AUDIO_BYTES = 2**16
 
 
 class Reader:
@@ -32,11 +33,10 @@ class Reader:
 
     @torch.inference_mode()
     def read(self, files: Iterable[bytes]) -> Iterator[Reading]:
-        remaining, alphabet = iter(files), self.card.alphabet
-        while batch := list(islice(remaining, self.batch_size)):
+        for batch in self._batches(files):
             inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
             output, strings = decode(self.model, inputs, self.decoding.beam)
-            yield Reading(output, strings, alphabet, self.decoding.end_token)
+            yield Reading(output, strings, self.card.alphabet, self.decoding.end_token)
 
     def read_samples(self, samples: Iterable[Sample]) -> Iterator[Reading]:
         return self.read(sample.data for sample in samples)
@@ -44,10 +44,29 @@ class Reader:
     def predict(self, store: Store, calibrators: Mapping[str, Calibrator], out: Path) -> None:
         texts, log_confidence = [], []
         calibrated: dict[str, list[NDArray[np.float64]]] = {name: [] for name in calibrators}
-        for reading in self.read_samples(store):
+        # Samples of like length need little padding.
+        order = np.argsort(store.index["seconds"].to_numpy(), kind="stable")
+        samples = chain.from_iterable(store.batches(order.tolist(), self.batch_size))
+        for reading in self.read_samples(samples):
             texts += reading.texts
             log_confidence.append(reading.log_confidence())
             for name, calibrator in calibrators.items():
                 calibrated[name].append(calibrator.confidence(reading))
-        joined = {name: np.concatenate(parts) for name, parts in calibrated.items()}
-        write_predictions(out, store.index, texts, np.concatenate(log_confidence), joined)
+        back = np.argsort(order)
+        joined = {name: np.concatenate(parts)[back] for name, parts in calibrated.items()}
+        texts = [texts[place] for place in back]
+        write_predictions(out, store.index, texts, np.concatenate(log_confidence)[back], joined)
+
+    def _batches(self, files: Iterable[bytes]) -> Iterator[list[bytes]]:
+        """Audio is padded to the longest of its batch, so a long file counts as several."""
+        batch: list[bytes] = []
+        room = 1.0
+        for data in files:
+            own = max(len(data) / TYPICAL_AUDIO_BYTES, 1) if self.model.medium == "audio" else 1
+            if batch and (len(batch) + 1) * max(room, own) > self.batch_size:
+                yield batch
+                batch, room = [], 1.0
+            batch.append(data)
+            room = max(room, own)
+        if batch:
+            yield batch

@@ -1,9 +1,10 @@
-"""`seqcal recognize`: text and confidence for images."""
+"""`seqcal recognize`: text and confidence for images or audio."""
 
 import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
@@ -13,30 +14,31 @@ from seqcal.errors import InputError
 
 def recognize(
     model: Annotated[Path, typer.Argument(help="A folder under results/NAME/models.")],
-    files: Annotated[list[Path], typer.Argument(help="Images, each of one word.")],
+    files: Annotated[list[Path], typer.Argument(help="Images of one word or line, or audio.")],
     raw: Annotated[bool, typer.Option("--raw", help="Leave the confidence uncalibrated.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
     device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
-    """Read images, and print each one's file, text and calibrated confidence."""
+    """Read images or audio, and print each one's file, text and calibrated confidence."""
     from seqcal.calibrated import CalibratedModel
-    from seqcal.data.images import decode
+    from seqcal.data.media import MEDIA
 
     recogniser = CalibratedModel(model, device)
+    inspect = resolve_name(MEDIA[recogniser.reader.model.medium].inspect)
     read: list[Path] = []
 
-    def images() -> Iterator[bytes]:
+    def contents() -> Iterator[bytes]:
         """One bad file should not cost the results of the rest."""
         for path in files:
             try:
-                decode(data := path.read_bytes())
+                inspect(data := path.read_bytes())
             except (InputError, OSError) as error:
                 print(f"error: {path}: {getattr(error, 'strerror', error)}", file=sys.stderr)
             else:
                 read.append(path)
                 yield data
 
-    for number, result in enumerate(recogniser.recognize(images())):
+    for number, result in enumerate(recogniser.recognize(contents())):
         confidence = result.raw_confidence if raw else result.confidence
         row = {"file": str(read[number]), "prediction": result.text, "confidence": confidence}
         print(json.dumps(row) if as_json else f"{read[number]}\t{result.text}\t{confidence:.4f}")

@@ -28,11 +28,11 @@ def best_ctc_strings(output: FrameOutput, count: int) -> tuple[Tensor, Tensor]:
 
     A prefix beam search proposes twice as many, since its own sums leave out pruned alignments.
     """
-    probabilities = output.log_softmax.double().exp()
-    beams = _start(probabilities, 2 * count)
-    likely = probabilities[..., 1:].topk(min(count, probabilities.shape[-1] - 1)).indices + 1
-    for frame, symbols in zip(probabilities.unbind(1), likely.unbind(1), strict=True):
-        beams = _advance(beams, frame, symbols)
+    scores = output.log_softmax
+    beams = _start(scores, 2 * count)
+    likely = scores[..., 1:].topk(min(count, scores.shape[-1] - 1)).indices + 1
+    for at in range(scores.shape[1]):
+        beams = _advance(beams, scores[:, at], likely[:, at], output.present[:, at, None])
 
     strings = to_width(beams.tokens, needed_width(beams.tokens))
     used = beams.ending_in_blank + beams.ending_in_symbol > 0
@@ -40,9 +40,9 @@ def best_ctc_strings(output: FrameOutput, count: int) -> tuple[Tensor, Tensor]:
     return strings.take_along_dim(order[..., None], 1), scores
 
 
-def _start(probabilities: Tensor, width: int) -> _Beams:
-    samples, frames, _ = probabilities.shape
-    nothing = probabilities.new_zeros(samples, width)
+def _start(scores: Tensor, width: int) -> _Beams:
+    samples, frames, _ = scores.shape
+    nothing = scores.new_zeros(samples, width, dtype=torch.float64)
     empty_prefix = nothing.clone()
     empty_prefix[:, 0] = 1
     zeros = nothing.long()
@@ -50,11 +50,15 @@ def _start(probabilities: Tensor, width: int) -> _Beams:
     return _Beams(empty_prefix, nothing, zeros, zeros, zeros + 1, zeros, tokens)
 
 
-def _advance(beams: _Beams, frame: Tensor, symbols: Tensor) -> _Beams:
+def _advance(beams: _Beams, frame: Tensor, symbols: Tensor, present: Tensor) -> _Beams:
     """Each prefix stays as it is or grows by one of `symbols`, and the most probable survive."""
     width = beams.key.shape[1]
     total = beams.ending_in_blank + beams.ending_in_symbol
     used = total > 0
+
+    def probability(tokens: Tensor) -> Tensor:
+        """Padding is a certain blank, which changes no string's probability."""
+        return frame.gather(1, tokens).double().exp().where(present, tokens == 0)
 
     def open_to(symbol: Tensor) -> Tensor:
         """[samples, beams, symbols]: a repeated symbol needs a blank before it."""
@@ -64,10 +68,10 @@ def _advance(beams: _Beams, frame: Tensor, symbols: Tensor) -> _Beams:
     # Where a beam's parent is in the search too, its growth joins that beam.
     is_parent = (beams.key[:, :, None] == beams.parent_key[:, None, :]) & used[:, None, :]
     from_parent = (open_to(beams.last) * is_parent).sum(1)
-    stay_blank = total * frame[:, :1]
-    stay_symbol = (beams.ending_in_symbol + from_parent) * frame.gather(1, beams.last)
+    stay_blank = total * probability(torch.zeros_like(symbols[:, :1]))
+    stay_symbol = (beams.ending_in_symbol + from_parent) * probability(beams.last)
     joined = is_parent.float() @ (beams.last[:, :, None] == symbols[:, None, :]).float()
-    grown = open_to(symbols) * frame.gather(1, symbols)[:, None, :] * (joined == 0)
+    grown = open_to(symbols) * probability(symbols)[:, None, :] * (joined == 0)
 
     best, picked = torch.cat([stay_blank + stay_symbol, grown.flatten(1)], 1).topk(width)
     grew = picked >= width

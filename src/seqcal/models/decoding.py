@@ -17,11 +17,11 @@ def decode(model: Recognizer, inputs: Tensor, beam: int = 1) -> tuple[Output, Te
     """An output, and one string a sample: `output.log_confidence(strings)` is exact for them."""
     if beam < 1:
         raise InputError(f"the beam must be 1 or more, not {beam}")
-    if beam > 1 and isinstance(model.head, StepHead):
-        frames = model.encoder(inputs)
-        strings = _search_steps(model.head, frames, beam)
+    if beam > 1 and isinstance(head := model.decoder, StepHead):
+        frames, lengths = model.encode(inputs)
+        strings = _search_steps(head, frames, lengths, beam)
         # One more pass costs less than carrying every beam's logits through the search.
-        return model.head(frames, strings), strings
+        return head(frames, strings, lengths), strings
 
     output: Output = model(inputs)
     if beam == 1:
@@ -34,9 +34,9 @@ def decode(model: Recognizer, inputs: Tensor, beam: int = 1) -> tuple[Output, Te
     )
 
 
-def _search_steps(head: StepHead, frames: Tensor, beam: int) -> Tensor:
+def _search_steps(head: StepHead, frames: Tensor, lengths: Tensor | None, beam: int) -> Tensor:
     """The most probable ending of any prefix in the beam. Ended strings take no place in it."""
-    memory, state = head.begin(frames)
+    memory, state = head.begin(frames, lengths)
     fed = head.start(frames)
     samples = torch.arange(len(frames), device=frames.device)
     prefixes = fed.new_zeros(len(frames), 1, head.max_length + 1)

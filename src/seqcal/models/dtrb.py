@@ -13,7 +13,7 @@ from seqcal.models.recognizer import Recognizer
 from seqcal.models.sizes import Size, shape_of
 from seqcal.models.tps import Tps
 
-CROPS = BicubicGreyCrops(height=32, width=100)
+HEIGHT = 32
 
 
 class Shape(NamedTuple):
@@ -118,39 +118,46 @@ def _encoder(rectify: nn.Module, features: nn.Module, channels: int, hidden: int
     )
 
 
-def _tps_resnet_encoder(shape: Shape) -> nn.Module:
-    tps = Tps(CROPS.height, CROPS.width, shape.tps_channels, shape.steady_tps)
+def _tps_resnet_encoder(shape: Shape, width: int) -> nn.Module:
+    tps = Tps(HEIGHT, width, shape.tps_channels, shape.steady_tps)
     features = resnet(shape.resnet_channels, shape.resnet_blocks)
     return _encoder(tps, features, shape.resnet_channels, shape.hidden)
 
 
 class DtrbRecognizer(Recognizer):
-    def __init__(self, encoder: nn.Module, head: nn.Module, size: Size) -> None:
-        super().__init__(CROPS, encoder, head)
-        self.size = size
+    def __init__(self, encoder: nn.Module, head: nn.Module, size: Size, width: int) -> None:
+        super().__init__(BicubicGreyCrops(HEIGHT, width), encoder, head)
+        self.size, self.width = size, width
 
 
 class TRBA(DtrbRecognizer):
     """TPS, ResNet, BiLSTM, attention."""
 
-    def __init__(self, classes: int, max_length: int, size: Size = "published") -> None:
+    def __init__(
+        self, classes: int, max_length: int, size: Size = "published", width: int = 100
+    ) -> None:
         shape = shape_of(size, SHAPES)
         head = DtrbAttentionHead(shape.hidden, classes, max_length)
-        super().__init__(_tps_resnet_encoder(shape), head, size)
+        super().__init__(_tps_resnet_encoder(shape, width), head, size, width)
 
 
 class TRBC(DtrbRecognizer):
     """TPS, ResNet, BiLSTM, CTC."""
 
-    def __init__(self, classes: int, max_length: int, size: Size = "published") -> None:
+    def __init__(
+        self, classes: int, max_length: int, size: Size = "published", width: int = 100
+    ) -> None:
         shape = shape_of(size, SHAPES)
-        super().__init__(_tps_resnet_encoder(shape), CtcHead(shape.hidden, classes), size)
+        head = CtcHead(shape.hidden, classes)
+        super().__init__(_tps_resnet_encoder(shape, width), head, size, width)
 
 
 class CRNN(DtrbRecognizer):
     """VGG, BiLSTM, CTC."""
 
-    def __init__(self, classes: int, max_length: int, size: Size = "published") -> None:
+    def __init__(
+        self, classes: int, max_length: int, size: Size = "published", width: int = 100
+    ) -> None:
         shape = shape_of(size, SHAPES)
         encoder = _encoder(nn.Identity(), vgg(shape.vgg_channels), shape.vgg_channels, shape.hidden)
-        super().__init__(encoder, CtcHead(shape.hidden, classes), size)
+        super().__init__(encoder, CtcHead(shape.hidden, classes), size, width)

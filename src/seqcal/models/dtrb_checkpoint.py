@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from seqcal.errors import InputError
-from seqcal.models.dtrb import CROPS, DtrbRecognizer
+from seqcal.models.dtrb import HEIGHT, DtrbRecognizer
 from seqcal.models.dtrb_layout import FEATURES, Weights, from_dtrb, to_dtrb
 from seqcal.models.recognizer import Recognizer
 from seqcal.text import ENGLISH
@@ -33,7 +33,7 @@ def load_checkpoint(path: Path, model: Recognizer) -> None:
     if model.size != "published":
         raise InputError(f"{path}: a DTRB checkpoint needs the published size, not '{model.size}'")
     given, wanted = _read(path), to_dtrb(model)
-    if fault := _misfit(given, wanted, name):
+    if fault := _misfit(given, wanted, name, model.width):
         raise InputError(f"{path}: {fault}")
     from_dtrb(given, model)
 
@@ -62,7 +62,7 @@ def _read(path: Path) -> Weights:
     return {key.removeprefix("module."): tensor for key, tensor in stored.items()}
 
 
-def _misfit(given: Weights, wanted: Weights, name: str) -> str | None:
+def _misfit(given: Weights, wanted: Weights, name: str, width: int) -> str | None:
     """Why `given` cannot stand for `wanted`, with the broadest cause first."""
     if not any(key.startswith(FEATURES) for key in given):
         return f"not a DTRB checkpoint, since it has no {FEATURES}"
@@ -74,8 +74,8 @@ def _misfit(given: Weights, wanted: Weights, name: str) -> str | None:
             return f"it writes {theirs} symbols, but the model's alphabet has {ours}"
     # The spline's tables are computed, not learnt, but they tell the crop's size.
     grid = given.get(f"{GRID}.P_hat")
-    if grid is not None and grid.shape[:1] != (CROPS.height * CROPS.width,):
-        return f"it was trained on crops of another size than {CROPS.height}x{CROPS.width}"
+    if grid is not None and grid.shape[:1] != (HEIGHT * width,):
+        return f"it was trained on crops of another size than {HEIGHT}x{width}"
 
     for key, tensor in wanted.items():
         if key not in given:

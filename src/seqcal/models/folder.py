@@ -30,7 +30,7 @@ def build(card: Card) -> Recognizer:
 
 def save(folder: Path, model: Recognizer, card: Card, training: dict[str, Any]) -> None:
     description = {"model": card.model_dump(), "preprocessing": repr(model.preprocess)}
-    head = "ctc" if isinstance(model.head, CtcHead) else "attention"
+    head = "ctc" if isinstance(model.decoder, CtcHead) else "attention"
     write_json(folder / DESCRIPTION, description | {"head": head, "training": training})
     save_weights(folder / WEIGHTS, model)
 

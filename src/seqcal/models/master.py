@@ -1,5 +1,6 @@
 """MASTER, by Lu et al.: a ResNet with global context, and a transformer decoder."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from torch import Tensor, nn
@@ -9,7 +10,7 @@ from seqcal.models.convolutions import convolution, residual_blocks
 from seqcal.models.crops import BilinearColourCrops, ScalePixels
 from seqcal.models.recognizer import Recognizer
 from seqcal.models.sizes import Size, shape_of
-from seqcal.models.transformer import TransformerHead
+from seqcal.models.transformer import DecoderShape, TransformerHead
 
 BOTTLENECK = 16
 
@@ -18,14 +19,22 @@ class Shape(NamedTuple):
     crops: BilinearColourCrops
     channels: int
     blocks: tuple[int, int, int, int]
-    heads: int
-    layers: int
-    dropout: float
+    decoder: DecoderShape
 
 
 SHAPES: dict[Size, Shape] = {
-    "published": Shape(BilinearColourCrops(48, 160), 512, (1, 2, 5, 3), 8, 3, 0.2),
-    "reduced": Shape(BilinearColourCrops(24, 80), 64, (1, 1, 1, 1), 2, 2, 0.0),
+    "published": Shape(
+        BilinearColourCrops(48, 160),
+        512,
+        (1, 2, 5, 3),
+        DecoderShape(512, 8, 2048, 3, 0.2),
+    ),
+    "reduced": Shape(
+        BilinearColourCrops(24, 80),
+        64,
+        (1, 1, 1, 1),
+        DecoderShape(64, 2, 256, 2, 0.0),
+    ),
 }
 
 
@@ -87,9 +96,10 @@ def _positions(maps: Tensor) -> Tensor:
 
 
 class MASTER(Recognizer):
-    def __init__(self, classes: int, max_length: int, size: Size = "published") -> None:
+    def __init__(
+        self, classes: int, max_length: int, size: Size = "published", width: int | None = None
+    ) -> None:
         shape = shape_of(size, SHAPES)
-        head = TransformerHead(
-            shape.channels, shape.heads, shape.layers, shape.dropout, classes, max_length
-        )
-        super().__init__(shape.crops, MasterEncoder(shape.channels, shape.blocks), head)
+        head = TransformerHead(shape.decoder, classes, max_length, like_master=True)
+        crops = replace(shape.crops, width=width or shape.crops.width)
+        super().__init__(crops, MasterEncoder(shape.channels, shape.blocks), head)

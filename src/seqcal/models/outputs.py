@@ -4,21 +4,30 @@ Losses, miners and calibrators use only `Output`, so each is written once for bo
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from seqcal.models.strings import lengths, needed_width, to_width
+from seqcal.models.strings import lengths, needed_width, to_width, within
+
+
+class Companion(NamedTuple):
+    """Another head's output, which trains by plain NLL and takes this share of the loss."""
+
+    output: "Output"
+    share: float
 
 
 @dataclass(frozen=True)
 class Output(ABC):
     logits: Tensor
     """[samples, positions, classes]. Class 0 is the end token or the blank."""
+    _: KW_ONLY
+    companion: Companion | None = None
 
     @cached_property
     def log_softmax(self) -> Tensor:
@@ -113,18 +122,29 @@ class StepOutput(Output):
 
     @staticmethod
     def _through_end(strings: Tensor) -> Tensor:
-        steps = torch.arange(strings.shape[-1], device=strings.device)
-        return steps <= lengths(strings)[..., None]
+        return within(lengths(strings) + 1, strings.shape[-1])
 
 
+@dataclass(frozen=True)
 class FrameOutput(Output):
     """CTC frames. A string's probability is the sum over all of its alignments."""
+
+    lengths: Tensor | None = None
+    """How many of each sample's frames are not padding. None: all."""
+
+    @cached_property
+    def present(self) -> Tensor:
+        """[samples, frames]: False at padding."""
+        if self.lengths is None:
+            return torch.ones_like(self.logits[..., 0], dtype=torch.bool)
+        return within(self.lengths, self.logits.shape[1])
 
     def list_surprise(self, strings: Tensor) -> Tensor:
         samples, listed, width = strings.shape
         frames = self.logits.shape[1]
         flat = strings.flatten(0, 1)
-        sizes = lengths(flat)
+        sizes, present = lengths(flat), self.present.repeat_interleave(listed, 0)
+        available = present.sum(1)
         # A string's alignments hold only blanks and its own tokens, so each gets an alphabet of
         # just those, and the cost does not grow with the classes. ctc_loss wants it normalised.
         alphabets = functional.pad(strings, (1, 0)).view(samples, 1, -1)
@@ -135,14 +155,14 @@ class FrameOutput(Output):
         surprise = functional.ctc_loss(
             normalised,
             first_places + 1,
-            torch.full_like(sizes, frames),
+            available,
             sizes,
             reduction="none",
             zero_infinity=True,  # or else one impossible string makes every gradient NaN
         )
-        surprise = surprise - (own[..., 0] - normalised[..., 0]).sum(0)
+        surprise = surprise - (own[..., 0] - normalised[..., 0]).where(present.T, 0).sum(0)
         repeats = ((flat[:, 1:] == flat[:, :-1]) & (flat[:, 1:] != 0)).sum(-1)
-        possible = sizes + repeats <= frames
+        possible = sizes + repeats <= available
         return surprise.clamp(min=0).where(possible, torch.inf).view(samples, listed)
 
     def per_token(self, surprise: Tensor, strings: Tensor, counted: Tensor | None = None) -> Tensor:
@@ -151,7 +171,7 @@ class FrameOutput(Output):
         return each.sum(-1) / counted.sum(-1).clamp(min=1)
 
     def supervised(self, labels: Tensor) -> Tensor:
-        return torch.ones_like(self.logits[..., 0], dtype=torch.bool)
+        return self.present
 
     def greedy(self) -> Tensor:
         written = self._written()
@@ -161,10 +181,10 @@ class FrameOutput(Output):
         """A token that lasts several frames counts with its best."""
         place = ((self._written() != 0).cumsum(1) - 1).clamp(min=0)
         scores, best = self.log_softmax.max(-1)
-        peaks = scores.exp() * (best != 0)
+        peaks = scores.exp() * ((best != 0) & self.present)
         return peaks.new_zeros(place.shape).scatter_reduce(1, place[:, :-1], peaks, "amax")
 
     def _written(self) -> Tensor:
         """The best class where it starts a token, and 0 at other frames and one more."""
-        best = functional.pad(self.logits.argmax(-1), (0, 1))
+        best = functional.pad(self.logits.argmax(-1) * self.present, (0, 1))
         return best * (best != best.roll(1, dims=1))

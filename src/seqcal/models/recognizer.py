@@ -1,11 +1,12 @@
 """The base of every recogniser."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from seqcal.data.media import MediumName
 from seqcal.models.outputs import Output
 
 Preprocess = Callable[[Sequence[bytes]], NDArray[Any]]
@@ -14,11 +15,23 @@ Preprocess = Callable[[Sequence[bytes]], NDArray[Any]]
 class Recognizer(nn.Module):
     """A subclass is built as `Model(classes, max_length, **options)`."""
 
+    medium: ClassVar[MediumName] = "image"
+
     def __init__(self, preprocess: Preprocess, encoder: nn.Module, head: nn.Module) -> None:
         super().__init__()
         self.preprocess = preprocess
         self.encoder = encoder
         self.head = head
 
+    @property
+    def decoder(self) -> nn.Module:
+        """The head that writes the text."""
+        return self.head
+
+    def encode(self, inputs: Tensor) -> tuple[Tensor, Tensor | None]:
+        """[samples, frames, width], and each sample's frames if the rest are padding."""
+        return self.encoder(inputs), None
+
     def forward(self, inputs: Tensor, labels: Tensor | None = None) -> Output:
-        return self.head(self.encoder(inputs), labels)
+        frames, lengths = self.encode(inputs)
+        return self.decoder(frames, labels, lengths)

@@ -8,11 +8,11 @@ from seqcal.data.images import GreyCrops
 from seqcal.models.heads import AttentionHead, CtcHead
 from seqcal.models.recognizer import Recognizer
 
-CROPS = GreyCrops(height=32, width=100)
+HEIGHT = 32
 
 
 class SmallEncoder(nn.Module):
-    """Five convolutions and a BiLSTM, from a grey crop to 25 frames of width `2 * hidden`."""
+    """Five convolutions and a BiLSTM, from every 4 columns of a crop to a frame of `2 * hidden`."""
 
     def __init__(self, channels: int, hidden: int) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class SmallEncoder(nn.Module):
             _convolution(3 * channels, 3 * channels, (1, 1)),
             _convolution(3 * channels, 4 * channels, (2, 1)),
         )
-        self.columns = nn.Linear(4 * channels * CROPS.height // 16, 2 * hidden)
+        self.columns = nn.Linear(4 * channels * HEIGHT // 16, 2 * hidden)
         self.context = nn.LSTM(2 * hidden, hidden, batch_first=True, bidirectional=True)
 
     def forward(self, crops: Tensor) -> Tensor:
@@ -44,11 +44,17 @@ def _convolution(inputs: int, outputs: int, stride: tuple[int, int]) -> nn.Modul
 
 
 class SmallCtc(Recognizer):
-    def __init__(self, classes: int, max_length: int, channels: int = 32, hidden: int = 64) -> None:
-        super().__init__(CROPS, SmallEncoder(channels, hidden), CtcHead(2 * hidden, classes))
+    def __init__(
+        self, classes: int, max_length: int, channels: int = 32, hidden: int = 64, width: int = 100
+    ) -> None:
+        super().__init__(
+            GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden), CtcHead(2 * hidden, classes)
+        )
 
 
 class SmallAttention(Recognizer):
-    def __init__(self, classes: int, max_length: int, channels: int = 32, hidden: int = 64) -> None:
+    def __init__(
+        self, classes: int, max_length: int, channels: int = 32, hidden: int = 64, width: int = 100
+    ) -> None:
         head = AttentionHead(2 * hidden, 2 * hidden, classes, max_length)
-        super().__init__(CROPS, SmallEncoder(channels, hidden), head)
+        super().__init__(GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden), head)

@@ -26,6 +26,11 @@ def lengths(strings: Tensor) -> Tensor:
     return (strings != 0).sum(-1)
 
 
+def within(lengths: Tensor, width: int) -> Tensor:
+    """[..., width]: True at the first `lengths` places."""
+    return torch.arange(width, device=lengths.device) < lengths[..., None]
+
+
 def to_width(strings: Tensor, width: int) -> Tensor:
     """Add or remove padding."""
     return functional.pad(strings, (0, width - strings.shape[-1]))

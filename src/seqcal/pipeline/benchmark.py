@@ -156,6 +156,15 @@ class Benchmark(Decoding):
         own = self.models[model]
         return {name: m for name, m in self.methods.items() if name not in own.skip} | own.methods
 
+    def twin_of(self, model: str) -> str | None:
+        """The model that would train the very same base, if there is one."""
+        own = self.models[model]
+        wanted = own.entry.twin, own.options, own.base, None
+        alike = (
+            n for n, m in self.models.items() if (m.use, m.options, m.base, m.weights) == wanted
+        )
+        return None if own.weights else next(alike, None)
+
     def runs_of(self, model: str) -> list[Run]:
         seeds = {
             name: method.seeds or self.seeds for name, method in self.methods_of(model).items()

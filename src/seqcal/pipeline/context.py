@@ -13,6 +13,7 @@ class Context:
         self.layout, self.stores = layout, stores
 
     def base_weights(self, benchmark: str, model: str) -> str:
-        given = self.benchmarks[benchmark].models[model].weights
+        config = self.benchmarks[benchmark]
+        given = config.models[model].weights or config.twin_of(model)
         pattern = self.layout.imported if given else self.layout.base
         return pattern.format(benchmark=benchmark, model=model)

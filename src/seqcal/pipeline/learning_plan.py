@@ -23,14 +23,16 @@ class LearningPlan(Context):
 
     def imported(self, benchmark: str, model: str) -> Job:
         network = self.benchmarks[benchmark].models[model]
+        settings, uses = {"card": self._card(benchmark, model)}, [network.entry.target]
+        if twin := self.benchmarks[benchmark].twin_of(model):
+            shared = {"source": self.base_weights(benchmark, twin)}
+            return Job("import_weights", shared, settings, uses)
         source = self.data_root / Path(network.weights or "").expanduser()
         file = source / "weights.safetensors" if source.is_dir() else source
         if not file.is_file():
             raise InputError(f"{file}: the weights of '{model}' are not there; is data_root right?")
-        settings = {"card": self._card(benchmark, model)}
         # Snakemake would miss a file that is replaced by an older one.
         stamp = file.stat().st_size, file.stat().st_mtime_ns
-        uses = [network.entry.target]
         return Job("import_weights", {"source": str(file)}, settings, uses, stamp=stamp)
 
     def finetune(self, benchmark: str, model: str, run: str, setting: str) -> Job:

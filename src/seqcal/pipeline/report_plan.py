@@ -15,10 +15,13 @@ from seqcal.pipeline.parts import Part
 from seqcal.stages.quote_paper import FIGURES
 
 TEMPLATES = PACKAGE / "report" / "templates"
-LABEL_RULE = (
-    "A label keeps the symbols of the alphabet. Other characters are folded by case, accent and "
-    "width, and dropped if that gives no symbol. A prediction is correct if it equals the label."
-)
+LABEL_RULES = {
+    "english": "A label keeps the symbols of the alphabet. Other characters are folded by case, "
+    "accent and width, and dropped if that gives no symbol.",
+    "chinese": "A label is made half-width, lower-case and simplified, and loses its spaces. "
+    "A symbol outside the alphabet stays, and so cannot be read.",
+}
+CORRECT = "A prediction is correct if it equals the label."
 # These say where and how fast a run goes, not what it finds. A path also tells of its machine.
 MACHINE_KEYS = ("data_root", "device", "threads", "imgaug_python")
 
@@ -82,7 +85,8 @@ class ReportPlan(Context):
         return {
             "synthetic_train": any(reader.source.synthetic for reader in config.data.train),
             "synthetic_test": any(reader.source.synthetic for reader in config.data.test),
-            "label_rule": LABEL_RULE,
+            "language": config.language,
+            "label_rule": f"{LABEL_RULES[config.language]} {CORRECT}",
             "severity": config.severity,
             "data": {"train": stores.train, "validation": stores.validation, "test": stores.test},
             "models": {

@@ -10,6 +10,7 @@ from seqcal.pipeline.job import Job
 class StudyPlan(Context):
     def measure(self, benchmark: str, model: str, run: str, curve: bool = False) -> Job:
         names, (method, repeat) = {"benchmark": benchmark, "model": model}, Run.parse(run)
+        config = self.benchmarks[benchmark]
         predictions = self.layout.severities if curve else self.layout.test
         inputs = {
             "predictions": predictions.format(**names, run=run),
@@ -25,6 +26,8 @@ class StudyPlan(Context):
                 for stem, condition in conditions.items()
             },
             "per_dataset": not curve,
+            # Spoken digits, or Chinese: a transcript without spaces is still many words.
+            "symbols_are_words": config.data.medium == "audio" and " " not in config.symbols,
         }
         return Job("measure", inputs, settings)
 

@@ -19,6 +19,7 @@ def measure(
     names: dict[str, str],
     seed: int,
     conditions: dict[str, dict[str, Any]],
+    symbols_are_words: bool,
     reliability: Path | None = None,
     temperatures: Path | None = None,
     per_dataset: bool = True,
@@ -29,7 +30,8 @@ def measure(
     bins: list[Row] = []
     for stem, condition in conditions.items():
         read = read_predictions(predictions / f"{stem}.parquet")
-        results += [{**trained, **condition, **row} for row in metric_rows(read, per_dataset)]
+        measured = metric_rows(read, per_dataset, symbols_are_words)
+        results += [{**trained, **condition, **row} for row in measured]
         bins += [{**names, **condition, **row} for row in reliability_rows(read)]
     write_rows(metrics, results, COLUMNS["metrics"])
     if reliability:

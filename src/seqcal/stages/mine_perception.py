@@ -1,7 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from seqcal.data.store import Store
 from seqcal.errors import InputError
@@ -11,10 +13,12 @@ from seqcal.mining.rivals import rivals
 from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import Similar, pack
+from seqcal.reading import Reading
 from seqcal.stages.command import run
 from seqcal.training.schedule import pool
 
-SEARCHED_AT_ONCE = 512
+# The search is fastest on many samples at once, but a large alphabet leaves room for few.
+LOGITS_AT_ONCE = 2**19
 
 
 @torch.inference_mode()
@@ -25,16 +29,28 @@ def mine_perception(
     store, reader = Store(data), Reader(model, device)
 
     def lists() -> Iterator[Similar]:
-        for batch in store.batches(pool(len(store), samples).tolist(), SEARCHED_AT_ONCE):
-            outputs = [reading.output for reading in reader.read_samples(batch)]
-            if not isinstance(outputs[0], FrameOutput):
-                raise InputError(f"mining needs a CTC model, and '{reader.card.use}' is not one")
-            frames = FrameOutput(torch.cat([output.logits for output in outputs]))
-            labels = pack([reader.card.alphabet.encode(sample.label) for sample in batch])
+        rows = pool(len(store), samples)
+        texts = iter(store.index["label"].take(rows).to_pylist())
+        pooled = chain.from_iterable(store.batches(rows.tolist(), reader.batch_size))
+        for frames in _joined(map(frames_of, reader.read_samples(pooled))):
+            labels = pack([reader.card.alphabet.encode(next(texts)) for _ in frames.logits])
             ranked = best_ctc_strings(frames, count + 1)
             yield rivals(*ranked, labels.to(reader.device), count, reader.card.max_length)
 
+    def frames_of(reading: Reading) -> FrameOutput:
+        if not isinstance(reading.output, FrameOutput):
+            raise InputError(f"mining needs a CTC model, and '{reader.card.use}' is not one")
+        return reading.output
+
     write_lists(out, lists())
+
+
+def _joined(outputs: Iterable[FrameOutput]) -> Iterator[FrameOutput]:
+    remaining = iter(outputs)
+    for first in remaining:
+        group = [first, *islice(remaining, LOGITS_AT_ONCE // first.logits.numel())]
+        logits = pad_sequence([row for each in group for row in each.logits], batch_first=True)
+        yield FrameOutput(logits, torch.cat([each.present.sum(1) for each in group]))
 
 
 if __name__ == "__main__":

@@ -6,12 +6,19 @@ import numpy as np
 
 from seqcal.metrics import reliability, summarize
 from seqcal.predictions import Predictions
+from seqcal.study.error_rates import count_edits, error_rate
 from seqcal.study.rows import Row
 
 POOL = "all"
 
 
-def metric_rows(predictions: Predictions, per_dataset: bool) -> Iterator[Row]:
+def metric_rows(
+    predictions: Predictions, per_dataset: bool, symbols_are_words: bool
+) -> Iterator[Row]:
+    edits = {
+        metric: count_edits(predictions.texts, predictions.references, split)
+        for metric, split in (("cer", str), ("wer", str if symbols_are_words else str.split))
+    }
     subsets = {POOL: np.ones_like(predictions.correct)}
     names = list(dict.fromkeys(predictions.datasets))
     if per_dataset and len(names) > 1:
@@ -19,7 +26,9 @@ def metric_rows(predictions: Predictions, per_dataset: bool) -> Iterator[Row]:
     for calibrator, confidence in predictions.confidence.items():
         for dataset, rows in subsets.items():
             place = {"calibrator": calibrator, "dataset": dataset, "n": rows.sum()}
-            for metric, estimate in summarize(confidence[rows], predictions.correct[rows]).items():
+            estimates = summarize(confidence[rows], predictions.correct[rows])
+            estimates |= {metric: error_rate(counts[rows]) for metric, counts in edits.items()}
+            for metric, estimate in estimates.items():
                 yield {**place, "metric": metric, **estimate._asdict()}
 
 

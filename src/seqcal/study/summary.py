@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import inf
 from statistics import stdev
 
 from seqcal.metrics import Estimate
@@ -10,6 +11,7 @@ from seqcal.study.seeds import over_seeds
 
 KEY = "benchmark model method setting calibrator dataset condition severity metric n"
 LEVEL = 0.95
+UNBOUNDED = ("cer", "wer")
 
 
 def summary_rows(metrics: Iterable[Row]) -> Iterator[Row]:
@@ -21,9 +23,10 @@ def summary_rows(metrics: Iterable[Row]) -> Iterator[Row]:
     for key, estimates in results.items():
         values = [estimate.value for estimate in estimates]
         value, low, high = over_seeds(estimates, [values], LEVEL)
+        most = inf if key[columns.index("metric")] in UNBOUNDED else 1
         yield {
             **dict(zip(columns, key, strict=True)),
-            **Estimate(value, max(low, 0), min(high, 1))._asdict(),
+            **Estimate(value, max(low, 0), min(high, most))._asdict(),
             "seeds": len(values),
             "sd": stdev(values) if len(values) > 1 else None,
         }

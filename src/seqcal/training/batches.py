@@ -1,7 +1,6 @@
 """Feeds the loop. A batch depends only on the seed and the step's number."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,8 @@ from seqcal.text import Alphabet
 from seqcal.training.schedule import Schedule, pool
 
 Rows = NDArray[np.int64]
+
+BATCHES_SORTED_TOGETHER = 24
 
 
 class Batch(NamedTuple):
@@ -51,6 +52,8 @@ class Batches(Dataset[Batch]):
         self.store, self.alphabet, self.schedule, self.seed = store, alphabet, schedule, seed
         self.preprocess, self.similar = preprocess, similar
         self.rows = pool(len(store), schedule.samples)
+        self._seconds = store.index["seconds"].to_numpy()[self.rows]
+        self._orders: dict[int, Rows] = {}
 
     def __len__(self) -> int:
         return self.schedule.steps
@@ -76,12 +79,26 @@ class Batches(Dataset[Batch]):
         epochs, offsets = np.divmod(np.arange(step * size, (step + 1) * size), len(self.rows))
         return np.concatenate(
             [
-                _order(len(self.rows), self.seed, epoch)[offsets[epochs == epoch]]
+                self._order(epoch)[offsets[epochs == epoch]]
                 for epoch in range(epochs[0], epochs[-1] + 1)
             ]
         )
 
+    def _order(self, epoch: int) -> Rows:
+        if epoch not in self._orders:
+            random = np.random.default_rng([self.seed, epoch])
+            order = random.permutation(len(self.rows))
+            if self._seconds.any():
+                # The pass may start inside a batch, and its own batches begin after that one.
+                first = -epoch * len(order) % self.schedule.batch_size
+                order[first:] = self._by_length(order[first:], random)
+            self._orders = {epoch: order}
+        return self._orders[epoch]
 
-@lru_cache(maxsize=2)
-def _order(count: int, seed: int, epoch: int) -> Rows:
-    return np.random.default_rng([seed, epoch]).permutation(count)
+    def _by_length(self, order: Rows, random: np.random.Generator) -> Rows:
+        """Batches of like length, which need little padding, in a random order."""
+        size = self.schedule.batch_size
+        whole, rest = np.split(order, [len(order) // size * size])
+        together = np.arange(len(whole)) // (size * BATCHES_SORTED_TOGETHER)
+        batches = whole[np.lexsort([self._seconds[whole], together])].reshape(-1, size)
+        return np.concatenate([random.permutation(batches).ravel(), rest])

@@ -42,6 +42,8 @@ def train(
         with torch.autocast(device.type, precision, enabled=precision != torch.float32):
             output = model(inputs, labels)
         value = loss(output, labels) if similar is None else loss(output, labels, similar)
+        if other := output.companion:
+            value = (1 - other.share) * value + other.share * other.output.nll(labels)
         scaler.scale(value).backward()
         scaler.unscale_(optimiser)
         nn.utils.clip_grad_norm_(parameters, schedule.clip, foreach=True)

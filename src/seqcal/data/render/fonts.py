@@ -14,6 +14,7 @@ from seqcal.data.images import Pixels
 from seqcal.errors import InputError, nearest
 
 CAP_HEIGHT = 24
+NO_CHARACTER = "\uffff"  # which a font draws as it does any that it lacks
 FONT_PACKAGES = ("matplotlib", "font_roboto", "font_source_sans_pro", "font_source_serif_pro")
 SYSTEM_FOLDERS = (
     "/usr/share/fonts",
@@ -49,7 +50,7 @@ def _installed_fonts() -> dict[str, Path]:
 
 def _fonts_under(folder: Path) -> dict[str, Path]:
     walk = ((at, name) for at, _, names in os.walk(folder) for name in names)
-    paths = [Path(at, name) for at, name in walk if name.lower().endswith((".ttf", ".otf"))]
+    paths = [Path(at, name) for at, name in walk if name.lower().endswith((".ttf", ".otf", ".ttc"))]
     return {path.stem: path for path in sorted(paths)}
 
 
@@ -72,13 +73,14 @@ class Font:
         if cap_height <= 0:
             raise InputError(f"{path}: the font has no Latin letters")
         self._face = large.font_variant(size=200 * CAP_HEIGHT / cap_height)
+        self._path, self._lacking = path, self._rasterise(NO_CHARACTER)
         self._glyphs: dict[str, Glyph] = {}
 
     def line(self, text: str, tracking: float) -> Pixels:
         """The text's ink, cropped tight. `tracking` is extra space between letters, in pixels."""
         pen, placed = 0.0, []
         for char in text:
-            glyph = self._glyphs.get(char) or self._rasterise(char)
+            glyph = self._glyphs.get(char) or self._keep(char)
             placed.append((round(pen) + glyph.left, glyph.top, glyph.ink))
             pen += glyph.advance + tracking
         left = min(x for x, _, _ in placed)
@@ -90,14 +92,20 @@ class Font:
             paste(line, ink, x - left, y - top)
         return line
 
+    def _keep(self, char: str) -> Glyph:
+        glyph = self._glyphs[char] = self._rasterise(char)
+        # A missing mark leaves a label true, but a missing letter would not.
+        if char.isalnum() and np.array_equal(glyph.ink, self._lacking.ink):
+            raise InputError(f"{self._path}: the font cannot draw '{char}'; choose another")
+        return glyph
+
     def _rasterise(self, char: str) -> Glyph:
         canvas = Image.new("L", (5 * CAP_HEIGHT, 4 * CAP_HEIGHT))
         x, y = CAP_HEIGHT, 5 * CAP_HEIGHT // 2
         ImageDraw.Draw(canvas).text((x, y), char, 255, self._face, anchor="ls")
         box = canvas.getbbox() or (x, y - 1, x + 1, y)
         ink = np.asarray(canvas.crop(box))
-        self._glyphs[char] = Glyph(ink, box[0] - x, box[1] - y, self._face.getlength(char))
-        return self._glyphs[char]
+        return Glyph(ink, box[0] - x, box[1] - y, self._face.getlength(char))
 
 
 def paste(canvas: Pixels, ink: Pixels, x: int, y: int) -> None:

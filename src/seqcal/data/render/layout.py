@@ -1,6 +1,7 @@
 """Where the ink lies: a word among its neighbours, bent, seen at an angle and cropped."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from random import Random
 
@@ -10,22 +11,23 @@ from numpy.typing import NDArray
 
 from seqcal.data.images import Pixels
 from seqcal.data.render.fonts import CAP_HEIGHT, Font, paste
-from seqcal.data.render.words import draw_text
 
 Points = NDArray[np.float32]
+DrawText = Callable[[Random], str]
 
 CROP_HEIGHT = 32
-MAX_CROP_WIDTH = 124
 BORDER = 2 * CAP_HEIGHT
 # The word's outline, sampled along its length so that it can follow a curve.
 OUTLINE = np.array([[(x, y) for x in np.linspace(-0.5, 0.5, 5)] for y in (-0.5, 0.5)], np.float32)
 
 
-def lay_out(text: str, font: Font, difficulty: float, random: Random) -> Pixels:
-    """A crop's ink coverage, from 0 to 255."""
+def lay_out(
+    text: str, font: Font, difficulty: float, random: Random, draw_text: DrawText, widest: int
+) -> Pixels:
+    """A crop's ink coverage, from 0 to 255. `draw_text` gives the neighbouring words."""
     tracking = random.uniform(2, 12) if random.random() < 0.12 else random.uniform(-1.5, 2)
     word = font.line(text, tracking)
-    sign = _sign(word, font, tracking, difficulty, random)
+    sign = _sign(word, font, tracking, difficulty, random, draw_text)
     height, width = word.shape
 
     radius = None
@@ -37,7 +39,7 @@ def lay_out(text: str, font: Font, difficulty: float, random: Random) -> Pixels:
     view = _view(width, height, difficulty, random)
     left, top, right, bottom = _crop_box(cv2.perspectiveTransform(outline, view), random)
 
-    crop_width = round(min(max(CROP_HEIGHT * (right - left) / (bottom - top), 16), MAX_CROP_WIDTH))
+    crop_width = round(min(max(CROP_HEIGHT * (right - left) / (bottom - top), 16), widest))
     step_x, step_y = (right - left) / crop_width, (bottom - top) / CROP_HEIGHT
     crop_to_view = np.array([[step_x, 0, left], [0, step_y, top], [0, 0, 1]])
     sign_to_canvas = np.array([[1, 0, (sign.shape[1] - 1) / 2], [0, 1, (sign.shape[0] - 1) / 2]])
@@ -52,7 +54,14 @@ def lay_out(text: str, font: Font, difficulty: float, random: Random) -> Pixels:
     return np.asarray(cv2.remap(sign, places, None, cv2.INTER_LINEAR), np.uint8)
 
 
-def _sign(word: Pixels, font: Font, tracking: float, difficulty: float, random: Random) -> Pixels:
+def _sign(
+    word: Pixels,
+    font: Font,
+    tracking: float,
+    difficulty: float,
+    random: Random,
+    draw_text: DrawText,
+) -> Pixels:
     """The word in the middle of a canvas, with the words, lines and rules that crowd it."""
     height, width = word.shape
     sign = np.zeros((height + 2 * BORDER, width + 2 * BORDER), np.uint8)

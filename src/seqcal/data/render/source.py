@@ -20,6 +20,7 @@ _font = cache(Font)
 
 class RenderedWords(Source):
     synthetic: ClassVar[bool] = True
+    widest_crop: ClassVar[int] = 124
 
     name: str
     """The dataset's name. It seeds the words too, so that two names never give the same images."""
@@ -47,10 +48,13 @@ class RenderedWords(Source):
         fonts = self.files(data_root)
         return (partial(self._render, fonts, span) for span in spans(self.count))
 
+    def draw_text(self, random: Random) -> str:
+        return draw_text(random)
+
     def _render(self, fonts: list[Path], span: range) -> Iterator[Sample]:
         random = Random(f"{self.name}/{span.start}")
         for number in span:
-            text = draw_text(random)
-            ink = lay_out(text, _font(random.choice(fonts)), self.difficulty, random)
+            text, font = self.draw_text(random), _font(random.choice(fonts))
+            ink = lay_out(text, font, self.difficulty, random, self.draw_text, self.widest_crop)
             image = photograph(ink, self.difficulty, random)
             yield Sample(f"{self.name}/{number + 1}", self.name, text, image)
