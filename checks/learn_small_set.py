@@ -1,4 +1,4 @@
-"""Checks that each reduced model can learn: it must read back a small set that it was trained on.
+"""Checks that each reduced text model learns: it must read back a small set that it trained on.
 
 Usage: python checks/learn_small_set.py [MODEL ...]
 """
@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from seqcal.catalog import MODELS
+from seqcal.catalog import MODELS, SIZED
 from seqcal.data.render.source import RenderedWords
 from seqcal.data.store import Outcomes, Store, write_manifest, write_shard
 from seqcal.errors import exit_on_input_error
@@ -58,7 +58,7 @@ def learn(name: str, store: Store) -> tuple[float, float]:
 
 
 def main(names: list[str]) -> None:
-    sized = [name for name, entry in MODELS.entries.items() if "size" in (entry.options or {})]
+    sized = [name for name, entry in MODELS.entries.items() if entry.options == SIZED]
     failed = []
     with TemporaryDirectory() as place:
         store = render(Path(place))

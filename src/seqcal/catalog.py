@@ -78,7 +78,7 @@ IMGAUG_CORRUPTIONS = (
 )
 Size = Literal["published", "reduced"]
 CropWidth = Annotated[int, Field(ge=32, le=2048)]
-SMALL = {"channels": Width, "hidden": Width, "width": CropWidth}
+SMALL = {"channels": Width, "hidden": Width, "width": CropWidth, "stride": Literal[4, 8]}
 SIZED = {"size": Size, "width": CropWidth}
 U2 = {"size": Size, "rate": Annotated[int, Field(ge=8000, le=48_000)], "chunk": PositiveInt}
 PSSR = {

@@ -10,13 +10,14 @@ from seqcal.models.heads import AttentionHead, CtcHead
 from seqcal.models.outputs import StepOutput
 from seqcal.models.recognizer import Recognizer
 from seqcal.models.strings import lengths, pack
-from seqcal.models.transformer import TransformerHead
+from seqcal.models.transformer import DecoderShape, TransformerHead
 
 CLASSES, LONGEST, WIDTH, SAMPLES = 4, 3, 8, 48
 EVERY_STRING = pack([s for n in range(LONGEST + 1) for s in product(range(1, CLASSES), repeat=n)])
+DECODER = DecoderShape(WIDTH, 2, 4 * WIDTH, 2, 0.1)
 HEADS = {
     "lstm": lambda: AttentionHead(WIDTH, WIDTH, CLASSES, LONGEST),
-    "transformer": lambda: TransformerHead(WIDTH, 2, 2, 0.1, CLASSES, LONGEST),
+    "transformer": lambda: TransformerHead(DECODER, CLASSES, LONGEST, like_master=True),
     "ctc": lambda: CtcHead(WIDTH, CLASSES),
 }
 SPREADS = {"lstm": 2.0, "transformer": 0.6, "ctc": 0.15}
@@ -98,6 +99,6 @@ def test_a_beam_of_one_is_greedy(kind):
 def test_a_beam_is_refused_where_it_has_no_meaning():
     with pytest.raises(InputError, match="1 or more"):
         decode(*tiny("ctc"), beam=0)
-    model = Recognizer(None, nn.Identity(), lambda frames, labels: StepOutput(frames))
+    model = Recognizer(None, nn.Identity(), lambda frames, *_: StepOutput(frames))
     with pytest.raises(InputError, match="neither CTC nor a subclass of StepHead"):
         decode(model, torch.zeros(1, 2, 3), beam=2)

@@ -6,6 +6,7 @@ import torch
 
 from seqcal.catalog import MODELS
 from seqcal.data.images import encode
+from seqcal.data.speech import audio
 from seqcal.errors import InputError
 from seqcal.hardware import training_precision
 from seqcal.models import folder
@@ -21,7 +22,11 @@ def card(use):
     return Card(use=use, options=options, symbols="abc", max_length=6)
 
 
-def crops(model, count=3):
+def examples(model, count=3):
+    if model.medium == "audio":
+        noises = [np.random.default_rng(n).normal(0, 0.1, 4000 * n + 6000) for n in range(count)]
+        files = [audio.encode(audio.Audio(noise, 16_000)) for noise in noises]
+        return torch.from_numpy(model.preprocess(files))
     images = np.random.default_rng(0).integers(256, size=(count, 20, 70, 3), dtype=np.uint8)
     return torch.from_numpy(model.preprocess([encode(image) for image in images]))
 
@@ -34,7 +39,7 @@ def seeded():
 @pytest.mark.parametrize("use", MODELS.entries)
 def test_confidence_is_the_probability_that_training_gives_the_same_string(use):
     model = folder.build(card(use)).eval()
-    inputs = crops(model)
+    inputs = examples(model)
     with torch.no_grad():
         free = model(inputs)
         forced = model(inputs, free.greedy())
@@ -45,7 +50,7 @@ def test_confidence_is_the_probability_that_training_gives_the_same_string(use):
 def test_a_saved_model_reads_alike(use, tmp_path):
     model = folder.build(card(use)).to(memory_format=torch.channels_last).eval()
     folder.save(tmp_path, model, card(use), {})
-    inputs = crops(model)
+    inputs = examples(model)
     with torch.no_grad():
         torch.testing.assert_close(folder.load(tmp_path)[0](inputs).logits, model(inputs).logits)
 
@@ -53,10 +58,11 @@ def test_a_saved_model_reads_alike(use, tmp_path):
 @pytest.mark.parametrize("use", MODELS.entries)
 def test_every_trainable_weight_gets_a_gradient_at_training_precision(use):
     model = folder.build(card(use)).to(memory_format=torch.channels_last)
-    labels = pack([[1, 2, 3], [2], [3, 3]])
+    inputs, labels = examples(model), pack([[1, 2, 3], [2], [3, 3]])
     with torch.autocast("cpu", torch.bfloat16, enabled=training_precision(CPU) != torch.float32):
-        output = model(crops(model), labels)
-    output.nll(labels).backward()
+        output = model(inputs, labels)
+    outputs = [output, output.companion.output] if output.companion else [output]
+    sum(each.nll(labels) for each in outputs).backward()
     assert output.logits.shape[-1] == 4
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
@@ -67,9 +73,9 @@ def test_every_trainable_weight_gets_a_gradient_at_training_precision(use):
 def test_a_decoder_runs_a_step_a_label_column_or_else_until_the_longest_label(use):
     model = folder.build(card(use)).eval()
     with torch.no_grad():
-        model.head.classify.bias[0] = -100
-        assert model(crops(model)).logits.shape[1] == 7
-        assert model(crops(model), to_width(pack([[1]] * 3), 9)).logits.shape[1] == 9
+        model.decoder.classify.bias[0] = -100
+        assert model(examples(model)).logits.shape[1] == 7
+        assert model(examples(model), to_width(pack([[1]] * 3), 9)).logits.shape[1] == 9
 
 
 @pytest.mark.parametrize(

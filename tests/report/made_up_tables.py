@@ -76,6 +76,7 @@ class Experiment:
         accuracy = self.accuracy.get(method, 0.6)
         values = {"accuracy": accuracy, "mean_confidence": accuracy + ece, "ece": ece}
         values |= {"ace": 0.0777, "mce": 0.2888, "aurc": 0.1555, "e_aurc": 0.0666}
+        values |= {"cer": 0.1222, "wer": 0.3333}
         return {name: estimate(v) for name, v in values.items()} | {"ece_floor": (FLOOR, "", "")}
 
     def _runs(self):
@@ -177,6 +178,7 @@ class Experiment:
             "synthetic_test": self.synthetic_test,
             "synthetic_train": True,
             "severity": self.severity,
+            "language": "english",
             "label_rule": self.text,
             "data": {"train": "0a1b2c", "test": "3d4e5f"},
             "models": dict.fromkeys(self.models, model),

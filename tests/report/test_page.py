@@ -21,7 +21,7 @@ def section(page, name):
 
 def test_only_synthetic_test_data_gets_the_banner(report):
     [banner] = report(synthetic_test=True).texts(".banner")
-    assert banner.startswith("This is a synthetic demonstration.")
+    assert banner.startswith("The benchmark english is a synthetic demonstration.")
     assert report(synthetic_test=False).find(".banner") == []
 
 
@@ -35,6 +35,8 @@ def test_results_are_in_percent_with_intervals_and_floors(report):
         "ACE": "7.77 [7.27, 8.27]",
         "MCE": "28.88 [28.38, 29.38]",
         "AURC": "15.55 [15.05, 16.05]",
+        "CER": "12.22 [11.72, 12.72]",
+        "WER": "33.33 [32.83, 33.83]",
         "Seeds": "1",
         "Setting": "alpha=0.5",
     }

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 from torch.profiler import ProfilerActivity, profile
@@ -10,7 +11,9 @@ from seqcal.catalog import METHODS, MODELS
 from seqcal.data.prepare import prepare
 from seqcal.data.render.source import RenderedWords
 from seqcal.data.sieve import Sieve
-from seqcal.data.store import Store
+from seqcal.data.source import Sample
+from seqcal.data.speech.audio import Audio, encode
+from seqcal.data.store import Outcomes, Store, write_manifest, write_shard
 from seqcal.errors import InputError
 from seqcal.models import folder
 from seqcal.models.card import Card
@@ -42,6 +45,22 @@ def store(tmp_path_factory):
     return Store(root / "store")
 
 
+@pytest.fixture(scope="module")
+def speech_store(tmp_path_factory):
+    root, random = tmp_path_factory.mktemp("speech"), np.random.default_rng(0)
+    sounds = [Audio(random.normal(0, 0.1, 12_000 + 97 * n), 16_000) for n in range(50)]
+    write_shard(
+        root,
+        0,
+        [
+            Sample(str(n), "noise", str(n), encode(sound), seconds=sound.seconds)
+            for n, sound in enumerate(sounds)
+        ],
+    )
+    write_manifest(root, 1, Outcomes())
+    return Store(root)
+
+
 def build_model(name):
     torch.manual_seed(0)
     options = {key: value for key, value in SMALLEST.items() if key in MODELS[name].options}
@@ -65,8 +84,9 @@ def some_strings(places):
 
 
 @pytest.mark.parametrize(("model_name", "method"), PAIRS)
-def test_a_few_steps_lower_the_loss(model_name, method, store):
+def test_a_few_steps_lower_the_loss(model_name, method, store, speech_store):
     model, loss = build_model(model_name), build_loss(method)
+    store = speech_store if model.medium == "audio" else store
     schedule = Schedule(samples=16, batch_size=4, learning_rate=0.002, warmup=0)
     similar = some_strings if takes_strings(method) else None
     batches = Batches(store, Alphabet(), schedule, 0, model.preprocess, similar)
@@ -121,6 +141,30 @@ def test_each_pass_shows_every_sample_once_with_its_own_strings(store):
     expected = list(enumerate(store.index["label"].to_pylist()))
     assert sorted(shown[:10]) == sorted(shown[10:]) == expected
     assert shown[:10] != shown[10:]
+
+
+def test_speech_batches_hold_like_lengths_in_every_pass_and_leave_no_sample_out(speech_store):
+    batches = Batches(speech_store, Alphabet(), Schedule(samples=152, batch_size=4), 0)
+    shown = [[int(Alphabet().decode(row)) for row in batch.labels.tolist()] for batch in batches]
+    passes = np.reshape(np.ravel(shown)[:150], (3, 50))
+    assert (np.sort(passes) == np.arange(50)).all()
+    # A label is its sample's rank by length. Only a batch that joins two passes is left to chance.
+    assert sorted(np.ptp(shown, axis=1))[-3] <= 5
+    assert [batch[0] for batch in shown[:12]] != sorted(batch[0] for batch in shown[:12])
+
+
+def test_u2s_two_heads_train_the_same_weights(speech_store):
+    def weights(name):
+        model, schedule = build_model(name), Schedule(samples=8, batch_size=4, optimizer="adadelta")
+        batches = Batches(speech_store, Alphabet(), schedule, 0, model.preprocess)
+        train(model, build_loss("nll"), batches, CPU)
+        return model.state_dict()
+
+    trained = weights("u2-tfm")
+    torch.testing.assert_close(trained, weights("u2-ctc"), atol=1e-6, rtol=0)
+    fresh = build_model("u2-tfm").state_dict()
+    for head in ("head.ctc.classify.bias", "head.attention.classify.bias"):
+        assert not torch.equal(trained[head], fresh[head])
 
 
 def test_the_papers_optimiser_trains(store):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -20,7 +21,11 @@ SHORTEST_SECONDS = 0.1  # less would leave no frame after subsampling
 # About what 16 bits resolve. Unlike Kaldi's dither, a floor tames pure silence without chance.
 LEAST_LOG_ENERGY = 0.0
 
-_resampler = cache(Resample)
+
+@cache
+def _resampler(rate: int, wanted: int) -> Resample:
+    # Its kernel grows with the ratio's terms, to gigabytes for a rate such as 44,101.
+    return Resample(*Fraction(rate, wanted).limit_denominator(1000).as_integer_ratio())
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,15 @@ HEIGHT = 32
 
 
 class SmallEncoder(nn.Module):
-    """Five convolutions and a BiLSTM, from every 4 columns of a crop to a frame of `2 * hidden`."""
+    """Five convolutions and a BiLSTM, from `stride` columns of a crop to a frame of `2 * hidden`."""
 
-    def __init__(self, channels: int, hidden: int) -> None:
+    def __init__(self, channels: int, hidden: int, stride: int) -> None:
         super().__init__()
         # Strides do the pooling: on a CPU, passes over full-size maps cost more than arithmetic.
         self.convolutions = nn.Sequential(
             _convolution(1, channels, (2, 2)),
             _convolution(channels, 2 * channels, (2, 2)),
-            _convolution(2 * channels, 3 * channels, (2, 1)),
+            _convolution(2 * channels, 3 * channels, (2, stride // 4)),
             _convolution(3 * channels, 3 * channels, (1, 1)),
             _convolution(3 * channels, 4 * channels, (2, 1)),
         )
@@ -45,16 +45,30 @@ def _convolution(inputs: int, outputs: int, stride: tuple[int, int]) -> nn.Modul
 
 class SmallCtc(Recognizer):
     def __init__(
-        self, classes: int, max_length: int, channels: int = 32, hidden: int = 64, width: int = 100
+        self,
+        classes: int,
+        max_length: int,
+        channels: int = 32,
+        hidden: int = 64,
+        width: int = 100,
+        stride: int = 4,
     ) -> None:
         super().__init__(
-            GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden), CtcHead(2 * hidden, classes)
+            GreyCrops(HEIGHT, width),
+            SmallEncoder(channels, hidden, stride),
+            CtcHead(2 * hidden, classes),
         )
 
 
 class SmallAttention(Recognizer):
     def __init__(
-        self, classes: int, max_length: int, channels: int = 32, hidden: int = 64, width: int = 100
+        self,
+        classes: int,
+        max_length: int,
+        channels: int = 32,
+        hidden: int = 64,
+        width: int = 100,
+        stride: int = 4,
     ) -> None:
         head = AttentionHead(2 * hidden, 2 * hidden, classes, max_length)
-        super().__init__(GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden), head)
+        super().__init__(GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden, stride), head)
