@@ -78,7 +78,13 @@ IMGAUG_CORRUPTIONS = (
 )
 Size = Literal["published", "reduced"]
 CropWidth = Annotated[int, Field(ge=32, le=2048)]
-SMALL = {"channels": Width, "hidden": Width, "width": CropWidth, "stride": Literal[4, 8]}
+SMALL = {
+    "channels": Width,
+    "hidden": Width,
+    "width": CropWidth,
+    "stride": Literal[4, 8],
+    "dropout": Annotated[float, Field(ge=0, lt=1)],
+}
 SIZED = {"size": Size, "width": CropWidth}
 U2 = {"size": Size, "rate": Annotated[int, Field(ge=8000, le=48_000)], "chunk": PositiveInt}
 PSSR = {

@@ -14,7 +14,7 @@ HEIGHT = 32
 class SmallEncoder(nn.Module):
     """Five convolutions and a BiLSTM, from `stride` columns of a crop to a frame of `2 * hidden`."""
 
-    def __init__(self, channels: int, hidden: int, stride: int) -> None:
+    def __init__(self, channels: int, hidden: int, stride: int, dropout: float) -> None:
         super().__init__()
         # Strides do the pooling: on a CPU, passes over full-size maps cost more than arithmetic.
         self.convolutions = nn.Sequential(
@@ -26,13 +26,14 @@ class SmallEncoder(nn.Module):
         )
         self.columns = nn.Linear(4 * channels * HEIGHT // 16, 2 * hidden)
         self.context = nn.LSTM(2 * hidden, hidden, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(dropout)
 
     def forward(self, crops: Tensor) -> Tensor:
         # Standardising each crop takes brightness and contrast out of the problem.
         pixels = functional.layer_norm(crops.float(), crops.shape[1:], eps=4.0)
         maps = self.convolutions(pixels[:, None].to(memory_format=torch.channels_last))
-        columns = self.columns(maps.permute(0, 3, 2, 1).flatten(2))
-        return columns + self.context(columns)[0]
+        columns = self.columns(self.dropout(maps.permute(0, 3, 2, 1).flatten(2)))
+        return self.dropout(columns + self.context(columns)[0])
 
 
 def _convolution(inputs: int, outputs: int, stride: tuple[int, int]) -> nn.Module:
@@ -52,10 +53,11 @@ class SmallCtc(Recognizer):
         hidden: int = 64,
         width: int = 100,
         stride: int = 4,
+        dropout: float = 0.0,
     ) -> None:
         super().__init__(
             GreyCrops(HEIGHT, width),
-            SmallEncoder(channels, hidden, stride),
+            SmallEncoder(channels, hidden, stride, dropout),
             CtcHead(2 * hidden, classes),
         )
 
@@ -69,6 +71,9 @@ class SmallAttention(Recognizer):
         hidden: int = 64,
         width: int = 100,
         stride: int = 4,
+        dropout: float = 0.0,
     ) -> None:
         head = AttentionHead(2 * hidden, 2 * hidden, classes, max_length)
-        super().__init__(GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden, stride), head)
+        super().__init__(
+            GreyCrops(HEIGHT, width), SmallEncoder(channels, hidden, stride, dropout), head
+        )
