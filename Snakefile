@@ -32,7 +32,10 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 paths = plan.paths
+os.environ.update(plan.download_variables)
 plan.start_records()
+if plan.missing and workflow.output_settings.dryrun:
+    logger.warning(plan.missing)
 
 
 wildcard_constraints:
@@ -56,6 +59,7 @@ rule all:
         paths.report,
 
 
+include: "workflow/rules/download.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/mine.smk"
@@ -63,6 +67,11 @@ include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/analyse.smk"
 include: "workflow/rules/report.smk"
+
+
+onstart:
+    if plan.missing:
+        raise WorkflowError(plan.missing)
 
 
 onsuccess:

@@ -102,6 +102,8 @@ READERS = Catalog(
         "lsvt": Entry("seqcal.data.publishers.baidu:Lsvt"),
         "art": Entry("seqcal.data.publishers.baidu:Art"),
         "ctw": Entry("seqcal.data.publishers.ctw:Ctw"),
+        "english-bundle": Entry("seqcal.data.publishers.bundles:EnglishBundle"),
+        "fudan": Entry("seqcal.data.publishers.bundles:Fudan"),
     },
 )
 CORRUPTIONS = Catalog(

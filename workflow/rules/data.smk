@@ -1,3 +1,9 @@
+rule data:
+    """A target: download, unpack and prepare every split, and train nothing."""
+    input:
+        plan.prepared,
+
+
 rule prepare:
     """Read or render one split into a store."""
     input:

@@ -17,12 +17,19 @@ class LmdbTree(Source):
     path: Path
     datasets: list[str] | None = None
     """The folders to take, by their path within the tree. By default, all."""
+    name: str | None = None
+    """Where `path` is itself an LMDB, its name in the results. By default, the folder's."""
 
     def files(self, data_root: Path) -> list[Path]:
         return [folder / "data.mdb" for folder in self._folders(data_root).values()]
 
     def dataset_names(self, data_root: Path) -> list[str]:
         return list(self._folders(data_root))
+
+    def origins(self, data_root: Path) -> list[str]:
+        if self.name:  # then it need not be unpacked yet
+            return [str((data_root / self.path / "data.mdb").resolve())]
+        return super().origins(data_root)
 
     def parts(self, data_root: Path) -> Iterator[Part]:
         for dataset, folder in self._folders(data_root).items():
@@ -39,6 +46,8 @@ class LmdbTree(Source):
             Path(at) for at, _, files in os.walk(tree, followlinks=True) if "data.mdb" in files
         )
         found = {at.name if at == tree else at.relative_to(tree).as_posix(): at for at in walked}
+        if self.name:
+            found = {self.name: tree} if tree in walked else {}
         if not found:
             raise InputError(f"{tree}: no LMDB (data.mdb) lies there; is data_root right?")
         for name in self.datasets or ():

@@ -1,20 +1,33 @@
 """Turns sources into a store: normalises labels, drops what cannot be used, and counts it."""
 
 import logging
+import os
+import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-
-import pyarrow.compute as pc
+from tempfile import TemporaryDirectory
+from threading import Thread
 
 from seqcal.data.sieve import Sieve, Split
 from seqcal.data.source import Part, Source
-from seqcal.data.store import KEPT, Outcomes, Store, write_manifest, write_shard
+from seqcal.data.store import (
+    KEPT,
+    Outcomes,
+    Store,
+    outcomes_as_json,
+    read_outcomes,
+    write_manifest,
+    write_shard,
+)
+from seqcal.data.unfinished import resumable
 from seqcal.errors import InputError
-from seqcal.files import atomic
+from seqcal.files import read_json, write_json
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +48,21 @@ STANDARD_TEST_SIZES = {
 def prepare(
     sources: Sequence[Source], data_root: Path, sieve: Sieve, out: Path, processes: int = 1
 ) -> None:
+    """Goes on from the shards that a killed run for the same `out` had finished."""
     parts = [part for source in sources for part in source.parts(data_root)]
     if not parts:
         raise InputError(f"the {sieve.split} data has no samples")
-    outcomes = Outcomes()
-    with atomic(out) as folder, ProcessPoolExecutor(processes, get_context("spawn")) as pool:
-        run = pool.map if min(processes, len(parts)) > 1 else map
-        for done, counts in enumerate(run(partial(_write, folder, sieve), enumerate(parts)), 1):
-            outcomes += counts
-            log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
+    with resumable(out) as folder:
+        todo = [(n, part) for n, part in enumerate(parts) if not _receipt(folder, n).exists()]
+        if kept := len(parts) - len(todo):
+            log.info("%s data: resuming after %d shards", sieve.split, kept)
+        with ProcessPoolExecutor(processes, get_context("spawn"), _end_with_parent) as pool:
+            run = pool.map if min(processes, len(todo)) > 1 else map
+            for done, _ in enumerate(run(partial(_write, folder, sieve), todo), kept + 1):
+                log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
+        outcomes = Outcomes()
+        for shard in range(len(parts)):
+            outcomes += read_outcomes(read_json(_receipt(folder, shard)))
         write_manifest(folder, len(parts), outcomes)
         _check_ids(sieve.split, Store(folder))
         _check_datasets(sieve.split, outcomes)
@@ -51,7 +70,22 @@ def prepare(
         log.info("%s data: %s: %d %s", sieve.split, dataset, count, outcome)
 
 
-def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> Outcomes:
+def _receipt(folder: Path, shard: int) -> Path:
+    """Written after its shard, so it shows that the shard is whole."""
+    return folder.with_name(f"{shard:05d}.json")
+
+
+def _end_with_parent() -> None:
+    """A worker would outlive a killed job, and go on writing while the next one resumes."""
+
+    def watch(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    Thread(target=watch, args=[parent_process()], daemon=True).start()
+
+
+def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> None:
     shard, part = numbered
     kept, outcomes = [], Outcomes()
     for raw in part():
@@ -59,15 +93,23 @@ def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> Outcomes:
         outcomes[sample.dataset, sample.left_out or KEPT] += 1
         if not sample.left_out:
             kept.append(sample)
-    write_shard(folder, shard, kept)
-    return outcomes
+    # Written aside, so that a killed writer leaves nothing in the store.
+    with TemporaryDirectory(dir=folder.parent) as aside:
+        write_shard(Path(aside), shard, kept)
+        for path in list(Path(aside).iterdir()):
+            path.replace(folder / path.name)
+    write_json(_receipt(folder, shard), outcomes_as_json(outcomes))
 
 
 def _check_ids(split: Split, store: Store) -> None:
     """Ids seed the corruptions and pair one method's predictions with another's."""
-    ids = pc.value_counts(store.index["id"])
-    repeated = ids.field("values").filter(pc.greater(ids.field("counts"), 1))
-    if len(repeated):
+    with closing(sqlite3.connect("")) as database:  # sorts on disk, in constant memory
+        database.execute("CREATE TABLE samples (id TEXT)")
+        for ids in store.column_by_shard("id"):
+            database.executemany("INSERT INTO samples VALUES (?)", zip(ids.to_pylist()))
+        query = "SELECT id FROM samples GROUP BY id HAVING count(*) > 1 LIMIT 1"
+        repeated = database.execute(query).fetchone()
+    if repeated:
         raise InputError(
             f"the {split} data holds the sample '{repeated[0]}' more than once; "
             "list each source once, and give each dataset a name of its own"

@@ -50,19 +50,26 @@ def write_shard(folder: Path, shard: int, samples: Sequence[Sample]) -> None:
     save_file({"data": data}, folder / f"{shard:05d}.safetensors", FORMAT_METADATA)
 
 
+def outcomes_as_json(outcomes: Outcomes) -> dict[str, Any]:
+    return {"outcomes": [[dataset, why, count] for (dataset, why), count in outcomes.items()]}
+
+
+def read_outcomes(content: dict[str, Any]) -> Outcomes:
+    return Outcomes({(dataset, why): count for dataset, why, count in content["outcomes"]})
+
+
 def write_manifest(folder: Path, shards: int, outcomes: Outcomes) -> None:
-    counts = [[dataset, outcome, count] for (dataset, outcome), count in outcomes.items()]
     content = sha256()
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.glob("[0-9]*")):
         with path.open("rb") as file:
             content.update(file_digest(file, "sha256").digest())
-    manifest = {"shards": shards, "digest": content.hexdigest()[:12], "outcomes": counts}
-    write_json(folder / "manifest.json", manifest)
+    manifest = {"shards": shards, "digest": content.hexdigest()[:12]}
+    write_json(folder / "manifest.json", manifest | outcomes_as_json(outcomes))
 
 
-def _read_index(path: Path) -> pa.Table:
+def _read_column(path: Path, name: str) -> pa.Array:
     with pq.ParquetFile(path) as file:
-        return file.read()
+        return file.read([name], use_threads=False)[name].combine_chunks()
 
 
 class Store:
@@ -71,7 +78,7 @@ class Store:
         manifest = read_json(folder / "manifest.json")
         self._shards = range(manifest["shards"])
         self.digest: str = manifest["digest"]
-        self.outcomes = Outcomes({(name, why): count for name, why, count in manifest["outcomes"]})
+        self.outcomes = read_outcomes(manifest)
 
     def __reduce__(self) -> tuple[type["Store"], tuple[Path]]:
         """Memory maps cannot be pickled: another process opens its own."""
@@ -98,8 +105,12 @@ class Store:
     @cached_property
     def index(self) -> pa.Table:
         """Every sample's id, dataset and label, without its bytes."""
-        tables = [self._open(_read_index, f"{n:05d}.parquet") for n in self._shards]
-        return pa.concat_tables(tables).combine_chunks()
+        # Taking rows is quick only from whole columns. Joining them one by one halves the peak.
+        columns = [pa.concat_arrays(list(self.column_by_shard(name))) for name in INDEX.names]
+        return pa.table(columns, schema=INDEX)
+
+    def column_by_shard(self, name: str) -> Iterator[pa.Array]:
+        return (self._open(_read_column, f"{n:05d}.parquet", name) for n in self._shards)
 
     @cached_property
     def _data(self) -> list[Any]:

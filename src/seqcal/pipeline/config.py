@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import Field, PositiveInt, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
+from seqcal.data.download.checks import CHECK
 from seqcal.errors import InputError, nearest
 from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.parts import Name
@@ -21,6 +22,10 @@ class Experiment(Settings):
     threads: PositiveInt = 1
     """For each job that runs a model."""
     data_root: Path = Path("data")
+    mirror: str | None = None
+    """A base URL that has every file to download. If it is set, no other place is asked."""
+    checksums: dict[str, str | None] = Field(default_factory=dict)
+    """Replace the recorded checksums of files, by their paths. None checks nothing."""
     imgaug_python: Path | None = None
     """The interpreter of an environment that has the extra `imgaug`."""
     benchmarks: dict[Name, Benchmark] = Field(min_length=1)
@@ -29,6 +34,21 @@ class Experiment(Settings):
     @classmethod
     def _keep_as_text(cls, given: Any) -> Any:
         return str(given) if type(given) is int else given
+
+    @field_validator("mirror")
+    @classmethod
+    def _check_mirror(cls, mirror: str | None) -> str | None:
+        if mirror is not None and not re.fullmatch(r"https?://[^/\s]\S*", mirror):
+            raise ValueError(f"'{mirror}' is not an address that starts with https:// or http://")
+        return mirror
+
+    @field_validator("checksums")
+    @classmethod
+    def _check_checksums(cls, given: dict[str, str | None]) -> dict[str, str | None]:
+        for path, check in given.items():
+            if check is not None and not CHECK.fullmatch(check.lower()):
+                raise ValueError(f"'{path}' takes sha256:HEX, md5:HEX, size:BYTES or null")
+        return {path: check and check.lower() for path, check in given.items()}
 
     @field_validator("name")
     @classmethod

@@ -7,10 +7,11 @@ from seqcal.data.media import MEDIA, MediumName
 from seqcal.errors import InputError, nearest
 from seqcal.pipeline.benchmark import CLEAN, Benchmark
 from seqcal.pipeline.config import Experiment
+from seqcal.pipeline.download_plan import DownloadPlan, Placed
 from seqcal.pipeline.fingerprint import digest
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.layout import Layout
-from seqcal.pipeline.parts import Corruption, Reader
+from seqcal.pipeline.parts import Corruption
 
 
 class Condition(NamedTuple):
@@ -30,8 +31,8 @@ class Stores(NamedTuple):
 
 
 class DataPlan:
-    def __init__(self, experiment: Experiment, layout: Layout) -> None:
-        self._data_root = experiment.data_root.expanduser()
+    def __init__(self, experiment: Experiment, layout: Layout, downloads: DownloadPlan) -> None:
+        self._downloads = downloads
         self._layout = layout
         self._jobs: dict[str, Job] = {}
         self.stores = {name: self._plan(each) for name, each in experiment.benchmarks.items()}
@@ -41,12 +42,13 @@ class DataPlan:
 
     def _plan(self, benchmark: Benchmark) -> Stores:
         data = benchmark.data
-        test = self._prepared(benchmark, "test", data.test, [])
-        validation = self._prepared(benchmark, "validation", data.validation, [test])
-        train = self._prepared(benchmark, "train", data.train, [])
+        placed = {split: list(map(self._downloads.place, readers)) for split, readers in data}
+        test = self._prepared(benchmark, "test", placed["test"], [])
+        validation = self._prepared(benchmark, "validation", placed["validation"], [test])
+        train = self._prepared(benchmark, "train", placed["train"], [])
 
-        self._check_apart(benchmark)
-        self._check_mix(benchmark)
+        self._check_apart(placed)
+        self._check_mix(benchmark, placed["test"])
 
         wanted = benchmark.analyses.severity
         levels = [n for n in (wanted.levels if wanted else ()) if n != benchmark.severity]
@@ -58,15 +60,15 @@ class DataPlan:
             curve |= {f"{name}@{n}": corrupted(name, corruption, n) for n in levels}
         return Stores(train, validation, test, conditions, curve)
 
-    def _check_apart(self, benchmark: Benchmark) -> None:
+    def _check_apart(self, placed: dict[str, list[Placed]]) -> None:
         taken: dict[str, str] = {}
-        for split, readers in benchmark.data:
-            for origin in (each for r in readers for each in r.source.origins(self._data_root)):
+        for split, readers in placed.items():
+            for origin in (each for r in readers for each in r.source.origins(r.root)):
                 if (other := taken.setdefault(origin, split)) != split:
                     raise InputError(f"data: {other} and {split} both take {origin}, which leaks")
 
-    def _check_mix(self, benchmark: Benchmark) -> None:
-        lists = [reader.source.dataset_names(self._data_root) for reader in benchmark.data.test]
+    def _check_mix(self, benchmark: Benchmark, test: list[Placed]) -> None:
+        lists = [reader.source.dataset_names(reader.root) for reader in test]
         known = [name for names in lists for name in names or ()]
         for key, name in benchmark.analyses.mix or ():
             if None not in lists and name not in known:
@@ -83,21 +85,22 @@ class DataPlan:
         return Condition(name, severity, store)
 
     def _prepared(
-        self, benchmark: Benchmark, split: str, readers: list[Reader], tested: list[str]
+        self, benchmark: Benchmark, split: str, readers: list[Placed], tested: list[str]
     ) -> str:
         settings = {
             "split": split,
-            "sources": [{"use": r.use, "options": r.source.model_dump()} for r in readers],
+            "sources": [reader.settings for reader in readers],
             "symbols": benchmark.symbols,
             "max_length": benchmark.max_length,
             "medium": benchmark.data.medium,
             "label_rule": benchmark.label_rule,
         }
         medium = MEDIA[benchmark.data.medium]
-        uses = [reader.entry.target for reader in readers] + [medium.inspect]
+        uses = [reader.target for reader in readers] + [medium.inspect]
         uses += filter(None, [benchmark.label_rule, medium.overlap if tested else None])
-        stamps = [reader.source.stamp(self._data_root) for reader in readers]
-        job = Job("prepare", {"tested": tested}, settings, uses, stamp=stamps)
+        stamps = [reader.stamp for reader in readers]
+        unpacked = sorted({reader.unpacked for reader in readers if reader.unpacked})
+        job = Job("prepare", {"tested": tested, "unpacked": unpacked}, settings, uses, stamp=stamps)
         return self._layout.store.format(store=self._register(split, job))
 
     def _register(self, prefix: str, job: Job) -> str:

@@ -16,6 +16,8 @@ class Layout:
     def __init__(self, name: str) -> None:
         self.results = results = f"results/{name}"
         self.records = f".snakemake/seqcal/{name}"
+        self.download = f"{CACHE}/downloads/{{download}}"
+        self.unpacked = f"{CACHE}/unpacked/{{unpacked}}"
         self.store = f"{CACHE}/data/{{store}}"
         self.corrupted = f"{CACHE}/corrupted/{{store}}"
 

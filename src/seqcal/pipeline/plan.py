@@ -1,5 +1,6 @@
 """An experiment as the Snakefile sees it: paths, and the jobs of each rule."""
 
+import json
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from seqcal.pipeline.config import read_config
 from seqcal.pipeline.data_plan import DataPlan
+from seqcal.pipeline.download_plan import DownloadPlan
 from seqcal.pipeline.job import Jobs
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.learning_plan import LearningPlan
@@ -21,8 +23,18 @@ class Plan:
         self.paths = Layout(experiment.name)
         self.gpus = int(experiment.device == "cuda")
 
-        data = DataPlan(experiment, self.paths)
+        downloads = DownloadPlan(experiment, self.paths)
+        data = DataPlan(experiment, self.paths, downloads)
+        downloads.refuse_unknown_checksums()
+        self.missing = downloads.missing
+        self.download_variables = {
+            "SEQCAL_DOWNLOADS": json.dumps({"downloads": downloads.downloads})
+        }
+        self.unpack = Jobs(downloads.unpack)
         self.store = Jobs(data.job)
+        self.prepared = [
+            s for each in data.stores.values() for s in (each.train, each.validation, each.test)
+        ]
         context = experiment, self.paths, data.stores
         jobs = partial(Jobs, records=self.paths.records)
 

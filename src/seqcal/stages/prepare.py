@@ -6,6 +6,7 @@ from seqcal.catalog import READERS
 from seqcal.data import prepare as stores
 from seqcal.data.media import MEDIA, MediumName
 from seqcal.data.sieve import Sieve, Split
+from seqcal.data.source import Source
 from seqcal.data.store import Store
 from seqcal.stages.command import run
 from seqcal.text import Alphabet
@@ -28,8 +29,12 @@ def prepare(
     overlap = resolve_name(MEDIA[medium].overlap)(samples) if tested else ()
     fold = resolve_name(label_rule) if label_rule else None
     sieve = Sieve(split, Alphabet(symbols), max_length, overlap, medium, fold)
-    readers = [READERS.load(source["use"])(**source["options"]) for source in sources]
-    stores.prepare(readers, data_root, sieve, out, processes)
+    stores.prepare([_reader(**source) for source in sources], data_root, sieve, out, processes)
+
+
+def _reader(use: str, options: dict[str, Any], unpacked: str | None) -> Source:
+    # An absolute path is not taken relative to data_root.
+    return READERS.load(use)(**options | ({"path": Path(unpacked).absolute()} if unpacked else {}))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ COLUMN = "30,0,50,0,50,60,30,60"  # red near its top
         ("ic03", "Exit", "Ex", "under three characters"),
         ("ic03", "Exit", "&#163;20", "not only letters and digits"),
         ("ic13", "Exit", "Café", "not only letters and digits"),
-        ("svt", 'x="10.0"', 'x="100"', "empty box"),
+        ("svt", 'x="10"', 'x="100"', "empty box"),
         ("ic15", "word_1.png", "word_9.png", "missing image"),
         ("art", "gt_7_0", "gt_8_0", "missing scene"),
     ],

@@ -36,6 +36,9 @@ class BaiduSet(UndividedSet):
 class Lsvt(BaiduSet):
     title: ClassVar[str] = "LSVT"
 
+    def wanted(self) -> list[str]:
+        return ["lsvt/*"]
+
     def annotations(self, folder: Path) -> Path:
         return folder / "train_full_labels.json"
 
@@ -48,6 +51,9 @@ class Art(BaiduSet):
 
     title: ClassVar[str] = "ArT"
     images_per_part: ClassVar[int] = 5000
+
+    def wanted(self) -> list[str]:
+        return ["art/*"]
 
     def annotations(self, folder: Path) -> Path:
         return folder / "train_task2_labels.json"

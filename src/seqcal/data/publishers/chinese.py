@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from seqcal.data.download.packed import list_media
 from seqcal.data.images import Pixels
 from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.scenes import SceneSet
@@ -81,8 +82,9 @@ class FilePerScene(UndividedSet):
 
     def _refuse_unannotated(self, folder: Path, annotated: set[str]) -> None:
         """Nothing else would show that such a scene's words are lost."""
-        images = (path for each in self.image_folders(folder) for path in each.glob("[!.]*.jpg"))
-        if image := min((path for path in images if path.stem not in annotated), default=None):
+        images = (each / name for each in self.image_folders(folder) for name in list_media(each))
+        scenes = (path for path in images if path.suffix == ".jpg")
+        if image := min((path for path in scenes if path.stem not in annotated), default=None):
             missing = self.annotations(folder) / f"{image.stem}{self.suffix}"
             raise InputError(f"{missing}: no such annotation file, though {image} is there")
 

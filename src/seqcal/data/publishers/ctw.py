@@ -37,6 +37,9 @@ class Ctw(ChineseSet):
     def dataset(self) -> str:
         return f"CTW_{self.split}"
 
+    def wanted(self) -> list[str]:
+        return ["ctw/*"]
+
     def annotations(self, folder: Path) -> Path:
         return folder / ("train.jsonl" if self.split == "train" else "val.jsonl")
 

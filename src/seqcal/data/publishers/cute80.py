@@ -19,6 +19,12 @@ class Cute80(CropSet):
     def dataset(self) -> str:
         return "CUTE80"
 
+    def wanted(self) -> list[str]:
+        return ["cute80/timage.tar.gz", f"cute80/{self.annotations(Path())}"]
+
+    def bundled(self) -> str | None:
+        return None if self.corrected else "evaluation/CUTE80"
+
     def annotations(self, folder: Path) -> Path:
         return folder / ("textrecog_test.json" if self.corrected else "test_label.txt")
 
@@ -27,7 +33,7 @@ class Cute80(CropSet):
 
     def origins(self, data_root: Path) -> list[str]:
         """Both label files describe the same images."""
-        return [str(each.resolve()) for each in self.image_folders(data_root / self.path)]
+        return [str(each.resolve()) for each in self.image_folders(self.folder(data_root))]
 
     def pieces(self, folder: Path) -> Iterator[Piece[Crop]]:
         path = self.annotations(folder)

@@ -13,6 +13,7 @@ from seqcal.data.publishers.published import CropSet, Piece, required
 from seqcal.data.publishers.words import Crop, standard_filter
 
 LINE = re.compile(r'(?P<image>[^,]+), *"(?P<label>.*)"')
+SUBSET_1811 = Path("textrecog_test_1811.json")
 
 
 class IcdarWords(CropSet):
@@ -48,6 +49,12 @@ class Ic13(IcdarWords):
             return "IC13_train"
         return "IC13_1015" if self.short_words else "IC13_857"
 
+    def wanted(self) -> list[str]:
+        return ["ic13/*_Test_*" if self.split == "test" else "ic13/*_Training_*"]
+
+    def bundled(self) -> str | None:
+        return f"evaluation/{self.dataset}" if self.split == "test" else None
+
     def pieces(self, folder: Path) -> Iterator[Piece[Crop]]:
         crops = [
             Crop(image, label, standard_filter(label, short_words=self.short_words))
@@ -68,6 +75,8 @@ class Ic15(IcdarWords):
     def _refuse_training_subset(self) -> Self:
         if self.subset and self.split != "test":
             raise ValueError("'subset' is only for the test split")
+        if self.subset and not self.path and self.subset != SUBSET_1811:
+            raise ValueError(f"without 'path', the only 'subset' is {SUBSET_1811}")
         return self
 
     @property
@@ -75,6 +84,18 @@ class Ic15(IcdarWords):
         if self.split == "train":
             return "IC15_train"
         return "IC15_1811" if self.subset else "IC15_2077"
+
+    def wanted(self) -> list[str]:
+        if self.split == "train":
+            return [f"ic15/{self.train_images}.zip"]
+        names = [f"{self.test_images}.zip", self.test_labels, self.subset]
+        return [f"ic15/{name}" for name in names if name]
+
+    def bundled(self) -> str | None:
+        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IC15"
+
+    def lies_in(self, folder: Path) -> bool:
+        return super().lies_in(folder) and (folder / (self.subset or "")).exists()
 
     def annotation_files(self, folder: Path) -> list[Path]:
         subsets = [required(folder / self.subset)] if self.subset else []

@@ -18,6 +18,12 @@ class Iiit5k(CropSet):
     def dataset(self) -> str:
         return "IIIT5k_3000" if self.split == "test" else "IIIT5k_train"
 
+    def wanted(self) -> list[str]:
+        return ["iiit5k/*"]
+
+    def bundled(self) -> str | None:
+        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IIIT5k"
+
     def annotations(self, folder: Path) -> Path:
         return folder / f"{self.split}CharBound.mat"
 

@@ -1,13 +1,16 @@
 """What the readers of all published datasets share, and those of ready-cut words."""
 
+import os
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
+from seqcal.data.download.downloadable import Downloadable
+from seqcal.data.download.packed import is_media, read_media
 from seqcal.data.publishers.words import Crop
-from seqcal.data.source import PART_SIZE, Part, Sample, Source
+from seqcal.data.source import PART_SIZE, Part, Sample
 from seqcal.errors import InputError
 
 Record = TypeVar("Record")
@@ -15,19 +18,12 @@ Piece = Callable[[], Iterable[Record]]
 """Gives the annotations of a part's images. Picklable."""
 
 
-class Published(Source, Generic[Record]):
+class Published(Downloadable, Generic[Record]):
     """A subclass says where its files lie and parses them. Planning opens none of them."""
 
     images_per_part: ClassVar[int] = PART_SIZE
     nested: ClassVar[bool] = False
     """Whether the images lie in subfolders of the image folder."""
-
-    path: Path
-
-    @property
-    @abstractmethod
-    def dataset(self) -> str:
-        """Its name in the results."""
 
     @abstractmethod
     def annotations(self, folder: Path) -> Path:
@@ -48,22 +44,24 @@ class Published(Source, Generic[Record]):
 
     def files(self, data_root: Path) -> list[Path]:
         """Folders stand in for their images: a folder's time changes as files come and go."""
-        folder = data_root / self.path
+        folder = self.folder(data_root)
         annotations = self.annotation_files(folder)
         folders = [each for each in self.image_folders(folder) if each.is_dir()]
         if self.nested:
             folders = sorted(inner for each in folders for inner in each.glob("*/"))
         return annotations + folders
 
-    def dataset_names(self, data_root: Path) -> list[str]:
-        return [self.dataset]
+    def lies_in(self, folder: Path) -> bool:
+        """Annotations may lie beside archives that were never unpacked, so images must show."""
+        folders = filter(Path.is_dir, self.image_folders(folder))
+        return self.annotations(folder).exists() and any(map(self._shows_images, folders))
 
     def origins(self, data_root: Path) -> list[str]:
         """Splits may share their images' folder, but each has its own annotations."""
-        return [str(self.annotations(data_root / self.path).resolve())]
+        return [str(self.annotations(self.folder(data_root)).resolve())]
 
     def parts(self, data_root: Path) -> Iterator[Part]:
-        folder = data_root / self.path
+        folder = self.folder(data_root)
         self.annotation_files(folder)  # refuses missing ones
         pieces = list(self.pieces(folder))
         if not pieces:
@@ -77,6 +75,10 @@ class Published(Source, Generic[Record]):
     def parsed_pieces(self, records: list[Record]) -> Iterator[Piece[Record]]:
         """For a format that is parsed whole: each piece carries its share of the records."""
         return (partial(iter, records[batch]) for batch in self.batches(records))
+
+    def _shows_images(self, folder: Path) -> bool:
+        with os.scandir(folder) as entries:
+            return any(each.is_dir() if self.nested else is_media(each.name) for each in entries)
 
     def _read(self, piece: Piece[Record], image_folders: list[Path]) -> Iterator[Sample]:
         for record in piece():
@@ -100,7 +102,4 @@ def required(path: Path) -> Path:
 
 def read_image(name: str, folders: list[Path]) -> bytes:
     """Empty if it is in none of the folders."""
-    for folder in folders:
-        if (path := folder / name).is_file():
-            return path.read_bytes()
-    return b""
+    return next(filter(None, (read_media(folder, name) for folder in folders)), b"")

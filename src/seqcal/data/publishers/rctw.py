@@ -16,6 +16,9 @@ class Rctw(FilePerScene):
     title: ClassVar[str] = "RCTW"
     suffix: ClassVar[str] = ".txt"
 
+    def wanted(self) -> list[str]:
+        return ["rctw/*"]
+
     def annotations(self, folder: Path) -> Path:
         return folder / "train_gts"
 

@@ -28,6 +28,9 @@ class Rects(FilePerScene):
     title: ClassVar[str] = "ReCTS"
     suffix: ClassVar[str] = ".json"
 
+    def wanted(self) -> list[str]:
+        return ["rects/*"]
+
     def annotations(self, folder: Path) -> Path:
         return folder / "gt_unicode"
 

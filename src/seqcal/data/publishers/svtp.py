@@ -16,6 +16,12 @@ class Svtp(CropSet):
     def dataset(self) -> str:
         return "SVTP"
 
+    def wanted(self) -> list[str]:
+        return ["svtp/*"]
+
+    def bundled(self) -> str | None:
+        return "evaluation/SVTP"
+
     def annotations(self, folder: Path) -> Path:
         return folder / "gt.txt"
 

@@ -23,6 +23,13 @@ class Synth90k(CropSet):
     def dataset(self) -> str:
         return f"Synth90K_{self.split}"
 
+    def wanted(self) -> list[str]:
+        return ["synth90k/*"]
+
+    def bundled(self) -> str | None:
+        split = "valid" if self.split == "validation" else self.split
+        return None if self.labels else f"training/MJ/MJ_{split}"
+
     def annotations(self, folder: Path) -> Path:
         split = "val" if self.split == "validation" else self.split
         return folder / (self.labels or f"annotation_{split}.txt")

@@ -24,6 +24,12 @@ class SynthText(SceneSet):
     def dataset(self) -> str:
         return "SynthText"
 
+    def wanted(self) -> list[str]:
+        return ["synthtext/*"]
+
+    def bundled(self) -> str | None:
+        return "training/ST"
+
     def annotations(self, folder: Path) -> Path:
         return folder / "gt.mat"
 

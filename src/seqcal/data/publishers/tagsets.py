@@ -53,6 +53,12 @@ class Svt(Tagset):
     def dataset(self) -> str:
         return "SVT" if self.split == "test" else "SVT_train"
 
+    def wanted(self) -> list[str]:
+        return ["svt/*"]
+
+    def bundled(self) -> str | None:
+        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/SVT"
+
     def annotations(self, folder: Path) -> Path:
         return folder / f"{self.split}.xml"
 
@@ -64,6 +70,12 @@ class Ic03(Tagset):
     @property
     def dataset(self) -> str:
         return "IC03_860" if self.split == "test" else "IC03_train"
+
+    def wanted(self) -> list[str]:
+        return [f"ic03/Trial{self.split.title()}/scene.zip"]
+
+    def bundled(self) -> str | None:
+        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IC03"
 
     def annotations(self, folder: Path) -> Path:
         return folder / f"SceneTrial{self.split.title()}" / "words.xml"
