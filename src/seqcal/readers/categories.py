@@ -1,15 +1,41 @@
 """Columns that sort items into kinds, held as one small number an item."""
 
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
 
+from seqcal.metrics.samples import Integers
 from seqcal.readers.matching import fold
-from seqcal.readers.predictions import Categories
 from seqcal.readers.table import Cells
 from seqcal.readers.values import as_text
+
+
+class Categories(NamedTuple):
+    """A column of few distinct values. Item i has `names[codes[i]]`."""
+
+    names: list[str]
+    codes: NDArray[np.int32]
+
+    @staticmethod
+    def of(values: ArrayLike) -> "Categories":
+        names, codes = np.unique(np.asarray(values).astype(str), return_inverse=True)
+        return Categories(names.tolist(), codes.astype(np.int32))
+
+    def ranks(self) -> NDArray[np.int32]:
+        """Codes that follow the order of the names, and so not the order of the rows."""
+        order = sorted(range(len(self.names)), key=self.names.__getitem__)
+        return np.argsort(order).astype(np.int32)[self.codes]
+
+    def members(self) -> dict[str, Integers]:
+        """The rows of each value, in order of name."""
+        ends = np.cumsum(np.bincount(self.codes, minlength=len(self.names)))
+        runs = np.split(np.argsort(self.codes, kind="stable"), ends[:-1])
+        rows = dict(zip(self.names, runs, strict=True))
+        return {name: rows[name] for name in sorted(rows) if len(rows[name])}
 
 
 def encoded(cells: Cells) -> pa.DictionaryArray:

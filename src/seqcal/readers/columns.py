@@ -15,6 +15,7 @@ class Columns:
     correct: str | None = None
     prediction: str | None = None
     reference: str | None = None
+    id: str | None = None
 
     @property
     def expected(self) -> list[str]:

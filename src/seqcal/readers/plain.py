@@ -9,33 +9,10 @@ import pyarrow as pa
 from seqcal.errors import InputError
 from seqcal.readers.categories import encoded, joined, look_alikes
 from seqcal.readers.columns import ColumnFinder, Columns
-from seqcal.readers.formats import open_table
 from seqcal.readers.judges import choose_judge
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.table import Table
 from seqcal.readers.values import as_confidences
-
-
-def read_predictions(
-    path: Path | str,
-    columns: Columns | None = None,
-    *,
-    file_format: str | None = None,
-    normalize: bool = False,
-    categories: Sequence[str] = (),
-) -> Predictions:
-    """Read a CSV, TSV, JSON Lines or Parquet table, keeping only what the metrics need.
-
-    `normalize` compares texts without case, accents, spaces and punctuation. `categories` names
-    further columns to keep, such as those to slice by.
-    """
-    path, columns = Path(path), columns or Columns()
-    try:
-        table = open_table(path, file_format, columns.expected)
-        return _read(path, table, columns, normalize, categories)
-    except UnicodeDecodeError as error:
-        near = error.object[max(error.start - 20, 0) : error.end + 10]
-        raise InputError(f"{path}, near {near!r}: not UTF-8 text. Save it as UTF-8") from None
 
 
 def _read(

@@ -1,0 +1,25 @@
+"""What the user asks of a file, whatever its format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from seqcal.readers.columns import Columns
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `read_predictions`, which explains them."""
+
+    path: Path
+    columns: Columns = field(default_factory=Columns)
+    references: Path | None = None
+    normalize: bool = False
+    scale: str | None = None
+    score: str | None = None
+    unit: str | None = None
+    categories: Sequence[str] = ()
+    features: Sequence[str] = ()
+    labelled: bool = True
+    keep_texts: bool = False
+    distances: bool = False
