@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from seqcal.metrics.samples import Floats, Integers
 
-KEPT = 24  # a temperature fit's 13 points, and room to spare
+MOST_KEYS = 32  # a temperature fit's 13 points, and room to spare
+FEWEST_KEYS = 4
+MOST_VALUES = 1 << 25
 
 
 class Memo:
@@ -15,6 +17,7 @@ class Memo:
 
     def __init__(self, size: int) -> None:
         self._size = size
+        self._room = min(MOST_KEYS, max(FEWEST_KEYS, MOST_VALUES // max(size, 1)))
         self._kept: dict[Hashable, tuple[Floats, NDArray[np.bool_]]] = {}
 
     def get(self, key: Hashable, places: Integers, compute: Callable[[Integers], Floats]) -> Floats:
@@ -26,6 +29,6 @@ class Memo:
             values[missing] = compute(missing)
             known[missing] = True
         self._kept[key] = values, known
-        if len(self._kept) > KEPT:
+        if len(self._kept) > self._room:
             del self._kept[next(iter(self._kept))]
         return values[places]

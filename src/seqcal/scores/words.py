@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +48,15 @@ def _spans(alphabet: Spelling, tokens: list[int], text: str) -> list[tuple[int, 
     if callable(alphabet):
         # A token may hold part of a character, which shows as a placeholder until it is complete.
         so_far = [alphabet(tokens[: count + 1]) for count in range(len(tokens))]
-        settled = [len(commonprefix([each, text])) for each in so_far]
+        settled = [_agreeing(each, text) for each in so_far]
         stops = [min(len(each), done + 1) for each, done in zip(so_far, settled, strict=True)]
     else:
         settled = stops = list(accumulate(len(alphabet[each]) for each in tokens))
     return list(zip([0, *settled], stops, strict=False))
+
+
+def _agreeing(start: str, text: str) -> int:
+    """How many characters the two have in common before they first differ."""
+    while not text.startswith(start):
+        start = start[:-1]
+    return len(start)
