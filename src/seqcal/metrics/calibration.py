@@ -1,33 +1,14 @@
 """Calibration errors: how far confidence lies from accuracy, bin by bin."""
 
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqcal.metrics.samples import Floats, Integers, Samples, check_count, ranked
-
-
-class Bins(NamedTuple):
-    """The non-empty bins: their numbers, sizes, right answers and summed confidence."""
-
-    number: Integers
-    size: Integers
-    right: Integers
-    expected: Floats
-
-    @property
-    def surplus(self) -> Floats:
-        """Right answers beyond those that the confidences promise."""
-        return self.right - self.expected
-
-    @property
-    def mean_gap(self) -> float:
-        return float(np.abs(self.surplus).sum() / self.size.sum())
-
-    @property
-    def largest_gap(self) -> float:
-        return float(np.abs(self.surplus / self.size).max())
+from seqcal.errors import InputError
+from seqcal.metrics.binning import Binning, Bins, Proxy, Scheme, Side
+from seqcal.metrics.samples import Floats, Integers, ranked
 
 
 class Reliability(NamedTuple):
@@ -40,56 +21,62 @@ class Reliability(NamedTuple):
     accuracy: Floats
 
 
-def ece(confidence: ArrayLike, correct: ArrayLike, bins: int = 15) -> float:
-    """Expected calibration error: the size-weighted mean gap of equal-width bins `(lo, hi]`."""
-    return equal_width_bins(ranked(confidence, correct), bins).mean_gap
+def ece(
+    confidence: ArrayLike,
+    correct: ArrayLike,
+    bins: int = 15,
+    *,
+    scheme: Scheme = "equal_range",
+    within: tuple[float, float] = (0, 1),
+    proxy: Proxy = "mean",
+    closed: Side = "right",
+    p: float = 1,
+) -> float:
+    """Expected calibration error: by default the size-weighted mean gap of bins `(lo, hi]`.
+
+    Only confidences `within` the operating range count. A gap is the distance from a bin's
+    accuracy to its `proxy`, and the gaps are combined by their p-norm.
+    """
+    check_power(p)
+    return Binning(bins, scheme, within, proxy, closed).split(ranked(confidence, correct)).error(p)
 
 
 def ace(confidence: ArrayLike, correct: ArrayLike, bins: int = 15) -> float:
-    """Adaptive calibration error: the same over bins of equal size, with no tie split."""
-    return equal_mass_bins(ranked(confidence, correct), bins).mean_gap
+    """Adaptive calibration error: `ece` over bins of equal size, with no tie split."""
+    return ece(confidence, correct, bins, scheme="equal_mass")
 
 
 def mce(confidence: ArrayLike, correct: ArrayLike, bins: int = 15) -> float:
     """Maximum calibration error: the largest gap of a non-empty equal-width bin."""
-    return equal_width_bins(ranked(confidence, correct), bins).largest_gap
+    return ece(confidence, correct, bins, p=inf)
+
+
+def debiased_ece(
+    confidence: ArrayLike, correct: ArrayLike, bins: int = 15, *, scheme: Scheme = "equal_range"
+) -> float:
+    """`ece` at p=2, with each bin's sampling variance taken off its squared gap."""
+    return debiased(Binning(bins, scheme).split(ranked(confidence, correct)))
 
 
 def reliability(confidence: ArrayLike, correct: ArrayLike, bins: int = 15) -> Reliability:
     """The bins behind `ece` and `mce`."""
-    filled = equal_width_bins(ranked(confidence, correct), bins)
+    binning = Binning(bins)
+    filled = binning.split(ranked(confidence, correct))
     count = np.zeros(bins, dtype=np.int64)
     count[filled.number] = filled.size
     means = np.full((2, bins), np.nan)
     means[:, filled.number] = filled.expected / filled.size, filled.right / filled.size
-    edges = bin_edges(bins)
+    edges = binning.even_edges()
     return Reliability(edges[:-1], edges[1:], count, *means)
 
 
-def bin_edges(bins: int) -> Floats:
-    check_count("bins", bins)
-    # Only k/M rounds as a written decimal does; linspace moves some scores across an edge.
-    return np.arange(bins + 1) / bins
+def debiased(bins: Bins) -> float:
+    # A lone item's gap can't be told from its noise.
+    size, right, surplus = (each[bins.size > 1] for each in (bins.size, bins.right, bins.surplus))
+    squares = (surplus**2 - right * (size - right) / (size - 1)) / size
+    return sqrt(max(squares.sum() / bins.size.sum(), 0))
 
 
-def equal_width_bins(samples: Samples, bins: int) -> Bins:
-    return _split(samples, bin_edges(bins)[1:])
-
-
-def equal_mass_bins(samples: Samples, bins: int) -> Bins:
-    check_count("bins", bins)
-    total = len(samples.confidence)
-    runs = np.arange(1, min(bins, total) + 1)
-    size, longer = divmod(total, len(runs))
-    ends = runs * size + np.minimum(runs, longer)
-    return _split(samples, samples.confidence[ends - 1])
-
-
-def _split(samples: Samples, upper_edges: Floats) -> Bins:
-    """Total ranked samples in bins that include their upper edge."""
-    ends = np.searchsorted(samples.confidence, upper_edges, side="right")
-    sizes = np.diff(ends, prepend=0)
-    number = np.flatnonzero(sizes)
-    starts = (ends - sizes)[number]
-    right = np.add.reduceat(samples.correct, starts, dtype=np.int64)
-    return Bins(number, sizes[number], right, np.add.reduceat(samples.confidence, starts))
+def check_power(p: float) -> None:
+    if not p >= 1:
+        raise InputError(f"p is {p}, and must be at least 1")

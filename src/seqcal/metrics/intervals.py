@@ -1,7 +1,7 @@
 """An estimate with its interval, and the parts that all interval methods share."""
 
-from dataclasses import dataclass
-from math import hypot
+from dataclasses import dataclass, replace
+from math import hypot, inf, isnan, nan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
-from seqcal.metrics.samples import Floats, check_count
+from seqcal.metrics.groups import Groups, grouped
+from seqcal.metrics.samples import Flags, Floats, Integers, Samples, check_count
 
 
 class Estimate(NamedTuple):
@@ -17,12 +18,34 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def as_json(self) -> dict[str, float | str | None]:
+        """JSON has no NaN or infinity: undefined is null, and infinite the text "Infinity"."""
+        return {
+            name: None if isnan(number) else "Infinity" if number == inf else number
+            for name, number in self._asdict().items()
+        }
+
+
+UNDEFINED = Estimate(nan, nan, nan)
+
+
+class Linear(NamedTuple):
+    """A statistic that varies between samples as the mean of each item's `influence` does."""
+
+    value: float
+    influence: Floats
+
+    @classmethod
+    def mean(cls, values: Floats | Flags) -> "Linear":
+        return cls(float(values.mean()), values.astype(np.float64, copy=False))
+
 
 @dataclass(frozen=True)
 class Resampling:
-    resamples: int
-    level: float
-    seed: int
+    resamples: int = 1000
+    level: float = 0.95
+    seed: int = 0
+    groups: Groups | None = None
 
     def __post_init__(self) -> None:
         check_count("resamples", self.resamples)
@@ -36,32 +59,88 @@ class Resampling:
 
     @property
     def z(self) -> float:
-        return normal_score(self.tail)
+        return -NormalDist().inv_cdf(self.tail)
 
-    def generator(self) -> np.random.Generator:
+    def generator(self, stream: int = 0) -> np.random.Generator:
         """A fresh stream, so that no metric's interval depends on which came before it."""
-        return np.random.default_rng(self.seed)
+        return np.random.default_rng([self.seed, stream])
 
-    def allow_for_unseen(self, margin: float, total: int) -> float:
+    def among(self, rows: Integers | Flags | slice) -> "Resampling":
+        return self if self.groups is None else replace(self, groups=self.groups.among(rows))
+
+    def group_shifts(self, values: Floats, cells: Integers | int = 0, width: int = 1) -> Floats:
+        """The groups' jackknife, stretched so that `z` acts on it as Student's t. Empty if none."""
+        if self.groups is None:
+            return np.zeros((0, width))
+        from scipy.special import stdtrit
+
+        stretch = -stdtrit(self.groups.degrees_of_freedom, self.tail) / self.z
+        return stretch * self.groups.jackknife(values, cells, width)
+
+    def standard_error(self, influence: Floats) -> float:
+        """That of the mean. Groups never make it less than that of independent items."""
+        between = np.linalg.norm(self.group_shifts(influence)) / len(influence)
+        return max(float(between), float(influence.std()) / sqrt(len(influence)))
+
+    def allow_for_unseen(self, margin: float, step: float) -> float:
         """Widen a margin for outcomes too rare to be in the sample, which no resample shows.
 
-        A margin of 0 becomes about Wilson's for no events, and a large one hardly changes.
+        One of them would move the value by `step`. A margin of 0 becomes about Wilson's for no
+        events, and a large one hardly changes.
         """
-        return hypot(margin, self.z**2 / total)
+        return hypot(margin, self.z**2 * step)
+
+    def bounded(
+        self, value: float, low: float, high: float, *, least: float = 0.0, most: float = 1.0
+    ) -> Estimate:
+        """An estimate whose interval holds the value and stays between `least` and `most`."""
+        if isnan(value):
+            return UNDEFINED
+        if self.groups is not None and len(self.groups.sizes) == 1:
+            low, high = least, most  # One group says nothing of how groups differ.
+        return Estimate(
+            float(value), float(min(max(low, least), value)), float(max(min(high, most), value))
+        )
+
+    def around(
+        self, statistic: Linear, *, down: float = 0.0, up: float = 0.0, most: float = 1.0
+    ) -> Estimate:
+        """A score interval: like Wilson's, it leans the way that the rare large influences do.
+
+        `down` and `up` say how far one outcome that the sample lacks would move the value.
+        """
+        value, total = statistic.value, len(statistic.influence)
+        centred = statistic.influence - statistic.influence.mean()
+        squares = np.einsum("i,i", centred, centred)
+        z, margin, lean = self.z, 0.0, 0.0
+        if sqrt(squares / total) > 1e-12:  # Less is rounding.
+            z *= max(float(np.linalg.norm(self.group_shifts(centred))) / sqrt(squares), 1)
+            lean = z**2 * np.einsum("i,i,i", centred, centred, centred) / squares / (2 * total)
+            margin = hypot(z * sqrt(squares) / total, lean)
+        below, above = max(margin - lean, z**2 * down), max(margin + lean, z**2 * up)
+        return self.bounded(value, value - below, value + above, most=most)
+
+    def share(self, flags: Flags) -> Estimate:
+        """Wilson's interval, on as many independent items as the groups are worth."""
+        count, total, z = int(flags.sum()), len(flags), self.z
+        if self.groups is not None and 0 < count < total:
+            z *= self.standard_error(flags.astype(np.float64)) / sqrt(flags.var() / total)
+        low, high = wilson_bound(count, total, np.array([-z, z]))
+        return self.bounded(count / total, low, high)
 
 
-def normal_score(tail: float) -> float:
-    return -NormalDist().inv_cdf(tail)
+def ranked_with(
+    samples: Samples, groups: ArrayLike | None, plan: Resampling
+) -> tuple[Samples, Resampling]:
+    """The samples by rising confidence, and a plan that knows their groups."""
+    if groups is None:
+        return samples.sorted_by_size(), plan
+    order = np.argsort(samples.keys())
+    samples = samples.take(order)
+    return samples, replace(plan, groups=grouped(groups, order, *samples))
 
 
-def bounded(value: float, low: float, high: float, *, least: float = 0.0) -> Estimate:
-    """An estimate whose interval holds the value and stays between `least` and 1."""
-    return Estimate(
-        float(value), float(min(max(low, least), value)), float(max(min(high, 1.0), value))
-    )
-
-
-def wilson_bound(successes: ArrayLike, trials: ArrayLike, z: float) -> Floats:
+def wilson_bound(successes: ArrayLike, trials: ArrayLike, z: float | Floats) -> Floats:
     """Wilson's bound on a proportion: the upper one for positive `z`, the lower for negative."""
     n = np.asarray(trials, dtype=np.float64)
     k = np.clip(successes, 0, n)

@@ -1,15 +1,23 @@
 """Differences between two models that were scored on the same samples."""
 
-from math import sqrt
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
-from seqcal.metrics.calibration import bin_edges, ece
-from seqcal.metrics.intervals import Estimate, Resampling, bounded, shrink
-from seqcal.metrics.samples import Floats, Integers, Samples, checked
+from seqcal.metrics.bin_noise import Residuals, group_noise, item_noise
+from seqcal.metrics.binning import Binning
+from seqcal.metrics.calibration import ece
+from seqcal.metrics.groups import grouped
+from seqcal.metrics.influence import ranking_statistics
+from seqcal.metrics.intervals import Estimate, Linear, Resampling, shrink
+from seqcal.metrics.losses import Losses
+from seqcal.metrics.proper import squared_errors
+from seqcal.metrics.ranking import Errors
+from seqcal.metrics.ranking_intervals import unseen_step
+from seqcal.metrics.samples import Floats, Samples, checked
 
 # A bin's gap within this many standard errors of 0 may be all noise.
 DOUBT = 2.0
@@ -17,73 +25,95 @@ DOUBT = 2.0
 UNDERSTATEMENT = 0.5
 
 
-class _Residuals(NamedTuple):
-    """Each sample's outcome minus confidence, and its bin, counting non-empty bins only."""
-
-    residual: Floats
-    bin: Integers
-
-    @property
-    def surplus(self) -> Floats:
-        return np.bincount(self.bin, self.residual).astype(np.float64)
-
-
 def paired_difference(
     first: tuple[ArrayLike, ArrayLike],
     second: tuple[ArrayLike, ArrayLike],
     *,
+    groups: ArrayLike | None = None,
     bins: int = 15,
     resamples: int = 1000,
     level: float = 0.95,
     seed: int = 0,
 ) -> dict[str, Estimate]:
-    """`accuracy` and `ece` of `first` minus those of `second`.
+    """`accuracy`, `ece`, `brier` and the ranking metrics of `first`, minus those of `second`.
 
     Each is a `(confidence, correct)` pair, on the same samples in the same order. Margins are
     normal scores times a spread, so a level such as 0.999 needs no more resamples.
     """
     plan = Resampling(resamples, level, seed)
-    one, other = _in_shared_order(checked(*first), checked(*second))
-    total = len(one.correct)
+    one, other, plan = _in_shared_order(checked(*first), checked(*second), groups, plan)
+    step = 1 / len(one.correct)
 
-    def estimate(value: float, down: float, up: float) -> Estimate:
-        down, up = (plan.allow_for_unseen(max(margin, 0), total) for margin in (down, up))
-        return bounded(value, value - down, value + up, least=-1.0)
+    def estimate(value: float, down: float, up: float, step: float) -> Estimate:
+        down, up = (plan.allow_for_unseen(max(margin, 0), step) for margin in (down, up))
+        return plan.bounded(value, value - down, value + up, least=-1.0)
 
-    gained = one.correct.astype(np.float64) - other.correct
-    margin = plan.z * gained.std() / sqrt(total)
+    def difference(ours: Linear, theirs: Linear, step: float) -> Estimate:
+        margin = plan.z * plan.standard_error(ours.influence - theirs.influence)
+        return estimate(ours.value - theirs.value, margin, margin, step)
+
     ece_margins = _ece_margins(_residuals(one, bins), _residuals(other, bins), plan)
-    return {
-        "accuracy": estimate(gained.mean(), margin, margin),
-        "ece": estimate(ece(*one, bins) - ece(*other, bins), *ece_margins),
+    estimates = {
+        "accuracy": difference(Linear.mean(one.correct), Linear.mean(other.correct), step),
+        "ece": estimate(ece(*one, bins) - ece(*other, bins), *ece_margins, step),
+        "brier": difference(
+            Linear.mean(squared_errors(one)),
+            Linear.mean(squared_errors(other)),
+            step * _brier_reach(one, other),
+        ),
     }
+    theirs = _ranking(other)
+    for name, ours, step in _ranking(one):
+        estimates[name] = difference(ours, next(theirs)[1], step)
+    return estimates
 
 
-def _in_shared_order(one: Samples, other: Samples) -> tuple[Samples, Samples]:
+def _in_shared_order(
+    one: Samples, other: Samples, groups: ArrayLike | None, plan: Resampling
+) -> tuple[Samples, Samples, Resampling]:
     if len(one.correct) != len(other.correct):
         raise InputError(
             "a paired difference needs the same samples on both sides, "
             f"and these have {len(one.correct)} and {len(other.correct)}"
         )
-    order = np.lexsort((*one, *other))
-    return (
-        Samples(one.confidence[order], one.correct[order]),
-        Samples(other.confidence[order], other.correct[order]),
-    )
+    order = np.lexsort((other.keys(), one.keys()))
+    one, other = one.take(order), other.take(order)
+    if groups is not None:
+        plan = replace(plan, groups=grouped(groups, order, *one, *other))
+    return one, other, plan
 
 
-def _residuals(samples: Samples, bins: int) -> _Residuals:
-    number = np.searchsorted(bin_edges(bins)[1:], samples.confidence)
-    among_filled = np.cumsum(np.bincount(number) > 0) - 1
-    return _Residuals(samples.correct - samples.confidence, among_filled[number])
+def _brier_reach(one: Samples, other: Samples) -> float:
+    """What an unseen mistake would change. Two calibrations of one model would both make it."""
+    if np.array_equal(one.correct, other.correct):
+        return min(2 * float(np.abs(one.confidence - other.confidence).mean()), 1.0)
+    return 1.0
 
 
-def _ece_margins(one: _Residuals, other: _Residuals, plan: Resampling) -> tuple[float, float]:
+def _ranking(samples: Samples) -> Iterator[tuple[str, Linear, float]]:
+    """Each ranking metric with its influences in the samples' own order, and its unseen step."""
+    order = np.argsort(samples.keys())
+    errors = Errors(Losses(samples.confidence[order], ~samples.correct[order]))
+    for name, (value, ranked) in ranking_statistics(errors):
+        influence = np.empty_like(ranked)
+        influence[order] = ranked
+        yield name, Linear(value, influence), unseen_step(name, errors)
+
+
+def _residuals(samples: Samples, bins: int) -> Residuals:
+    number = np.searchsorted(Binning(bins).even_edges()[1:], samples.confidence)
+    among_filled = (np.cumsum(np.bincount(number) > 0) - 1)[number]
+    residual = samples.correct - samples.confidence
+    return Residuals(residual, among_filled, np.bincount(among_filled, residual).astype(np.float64))
+
+
+def _ece_margins(one: Residuals, other: Residuals, plan: Resampling) -> tuple[float, float]:
     """How far the true difference may lie below and above the observed one.
 
     Noise inflates each ECE by an unknown amount, so each end takes the case that favours it least.
     """
-    noise_one, noise_other = _joint_noise(one, other, plan)
+    noise = item_noise([one, other], plan) + group_noise([one, other], plan)
+    noise_one, noise_other = np.hsplit(noise, [len(one.surplus)])
     least_one, most_one = _inflation(one.surplus, noise_one)
     least_other, most_other = _inflation(other.surplus, noise_other)
 
@@ -100,22 +130,3 @@ def _inflation(surplus: Floats, noise: Floats) -> tuple[Floats, Floats]:
     doubted = shrink(surplus, DOUBT * spread)
     least, most = ((np.abs(gaps + noise) - np.abs(gaps)).sum(axis=1) for gaps in (widened, doubted))
     return least, most
-
-
-def _joint_noise(one: _Residuals, other: _Residuals, plan: Resampling) -> list[Floats]:
-    """A multiplier bootstrap of both models' surpluses, with one normal weight a sample.
-
-    Such sums are jointly normal, so they are drawn from their covariance, whatever the sample size.
-    """
-    covariance = np.block([[_covariance(a, b) for b in (one, other)] for a in (one, other)])
-    noise = plan.generator().multivariate_normal(
-        np.zeros(len(covariance)), covariance, plan.resamples, check_valid="ignore"
-    )
-    return np.hsplit(noise, [len(one.surplus)])
-
-
-def _covariance(rows: _Residuals, columns: _Residuals) -> Floats:
-    centring = np.outer(rows.surplus, columns.surplus) / len(rows.bin)
-    cell = np.ravel_multi_index((rows.bin, columns.bin), centring.shape)
-    products = np.bincount(cell, rows.residual * columns.residual, centring.size)
-    return products.reshape(centring.shape) - centring

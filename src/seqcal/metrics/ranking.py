@@ -1,92 +1,107 @@
-"""Accuracy, and how well confidence ranks right answers above wrong ones."""
+"""How well scores rank right answers above wrong ones. Any real scores do, infinite ones too."""
 
-from typing import NamedTuple
+from functools import cached_property
+from math import nan
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqcal.metrics.samples import Floats, Integers, Samples, checked, ranked
+from seqcal.metrics.losses import Losses, checked_losses
+from seqcal.metrics.samples import Floats, Integers
 
 
-class Errors(NamedTuple):
-    """Each wrong sample's tie takes the ranks `[start, end)`, the most confident being rank 0."""
+def aurc(
+    confidence: ArrayLike, correct: ArrayLike | None = None, *, loss: ArrayLike | None = None
+) -> float:
+    """The mean over k of the error rate of the k most confident, averaged over orders of ties.
 
-    start: Integers
-    end: Integers
-    total: int
-
-
-class RiskArea:
-    """AURC as a sum over errors. One at rank r counts towards the risk of every top k > r."""
-
-    def __init__(self, total: int) -> None:
-        by_rank = np.cumsum(1 / np.arange(total, 0, -1.0))[::-1]
-        self._above_rank = np.zeros(total + 1)
-        np.cumsum(by_rank, out=self._above_rank[1:])
-        self._total = total
-
-    def per_error(self, start: Integers, end: Integers) -> Floats:
-        """The area that an error adds if it is equally likely at each rank of `[start, end)`."""
-        ranks = np.maximum(end - start, 1)
-        return (self._above_rank[end] - self._above_rank[start]) / ranks / self._total
-
-    def oracle(self, errors: int | Integers) -> Floats:
-        """The area if that many errors come last."""
-        return (self._above_rank[-1] - self._above_rank[self._total - errors]) / self._total
-
-    def with_excess(self, errors: Errors) -> tuple[float, float]:
-        """AURC and E-AURC, held to their bounds against rounding."""
-        area = min(float(self.per_error(errors.start, errors.end).sum()), 1.0)
-        return area, max(area - float(self.oracle(len(errors.start))), 0.0)
+    A `loss` from 0 to 1, such as 1 - ANLS, may replace `correct`, here and in `e_aurc` and `augrc`.
+    """
+    return Errors(checked_losses(confidence, correct, loss).ranked()).aurc
 
 
-def accuracy(confidence: ArrayLike, correct: ArrayLike) -> float:
-    """The share of right answers."""
-    return float(checked(confidence, correct).correct.mean())
-
-
-def aurc(confidence: ArrayLike, correct: ArrayLike) -> float:
-    """The mean over k of the error rate of the k most confident, averaged over orders of ties."""
-    errors = locate_errors(ranked(confidence, correct))
-    return RiskArea(errors.total).with_excess(errors)[0]
-
-
-def e_aurc(confidence: ArrayLike, correct: ArrayLike) -> float:
+def e_aurc(
+    confidence: ArrayLike, correct: ArrayLike | None = None, *, loss: ArrayLike | None = None
+) -> float:
     """`aurc` beyond that of a perfect ranking of the same answers."""
-    errors = locate_errors(ranked(confidence, correct))
-    return RiskArea(errors.total).with_excess(errors)[1]
+    return Errors(checked_losses(confidence, correct, loss).ranked()).e_aurc
+
+
+def augrc(
+    confidence: ArrayLike, correct: ArrayLike | None = None, *, loss: ArrayLike | None = None
+) -> float:
+    """The area under accepted errors, as a share of all samples, against coverage."""
+    return Errors(checked_losses(confidence, correct, loss).ranked()).augrc
 
 
 def auroc(confidence: ArrayLike, correct: ArrayLike) -> float:
     """The chance that a right answer outranks a wrong one, ties half. NaN without both kinds."""
-    errors = locate_errors(ranked(confidence, correct))
-    wrong = len(errors.start)
-    pairs = wrong * (errors.total - wrong)
-    return (_summed_rank(errors) - wrong**2 / 2) / pairs if pairs else float("nan")
+    return Errors(checked_losses(confidence, correct).ranked()).auroc
 
 
-def augrc(confidence: ArrayLike, correct: ArrayLike) -> float:
-    """The area under accepted errors, as a share of all samples, against coverage."""
-    errors = locate_errors(ranked(confidence, correct))
-    return (len(errors.start) * errors.total - _summed_rank(errors)) / errors.total**2
+class Errors:
+    """The ranked samples that have a loss. Every ranking metric is a sum over them.
 
+    Each one's tie takes the ranks `[start, end)`, the most confident sample being rank 0.
+    """
 
-def locate_errors(samples: Samples) -> Errors:
-    """Find the wrong ones among ranked samples, the least confident first."""
-    scores, total = samples.confidence, len(samples.confidence)
-    wrong = np.flatnonzero(~samples.correct)
-    below, through = wrong, wrong + 1
-    # Only tied errors need a search, and continuous scores have few.
-    tied = np.flatnonzero(
-        (scores.take(wrong - 1, mode="wrap") == scores[wrong])
-        | (scores.take(wrong + 1, mode="wrap") == scores[wrong])
-    )
-    tied_scores = scores[wrong[tied]]
-    below[tied] = np.searchsorted(scores, tied_scores, side="left")
-    through[tied] = np.searchsorted(scores, tied_scores, side="right")
-    return Errors(total - through, total - below, total)
+    def __init__(self, ranked: Losses) -> None:
+        scores = ranked.score
+        self.total, self.graded = len(scores), ranked.graded
+        self.rows = rows = np.flatnonzero(ranked.loss)
+        self.loss = ranked.loss[rows].astype(np.float64)
+        self.start, self.end = self.total - 1 - rows, self.total - rows
+        # Only tied errors need a search, and continuous scores have few.
+        tied = np.flatnonzero(
+            (scores.take(rows - 1, mode="wrap") == scores[rows])
+            | (scores.take(rows + 1, mode="wrap") == scores[rows])
+        )
+        tied_scores = scores[rows[tied]]
+        self.start[tied] = self.total - np.searchsorted(scores, tied_scores, side="right")
+        self.end[tied] = self.total - np.searchsorted(scores, tied_scores, side="left")
 
+    @property
+    def aurc(self) -> float:
+        return min(float((self.loss * self.weight(self.start, self.end)).sum()) / self.total, 1.0)
 
-def _summed_rank(errors: Errors) -> float:
-    """The sum of the midpoints of the errors' ties."""
-    return int(errors.start.sum() + errors.end.sum()) / 2
+    @property
+    def e_aurc(self) -> float:
+        oracle = (np.sort(self.loss) * self.weight_at(self.last_ranks)).sum() / self.total
+        return max(self.aurc - float(oracle), 0.0)
+
+    @property
+    def augrc(self) -> float:
+        return float((self.loss * self.outranked).sum()) / self.total**2
+
+    @property
+    def auroc(self) -> float:
+        wrong = len(self.rows)
+        pairs = wrong * (self.total - wrong)
+        return (int(self.start.sum() + self.end.sum()) - wrong**2) / (2 * pairs) if pairs else nan
+
+    @property
+    def outranked(self) -> Floats:
+        """How many samples lie below the middle of each error's tie."""
+        return self.total - (self.start + self.end) / 2
+
+    @property
+    def last_ranks(self) -> Integers:
+        """Where a perfect ranking puts the errors."""
+        return np.arange(self.total - len(self.rows), self.total)
+
+    def weight(self, start: Integers, end: Integers) -> Floats:
+        """The mean weight in AURC of the ranks `[start, end)`."""
+        return (self._weight_above[end] - self._weight_above[start]) / (end - start)
+
+    def weight_at(self, rank: Integers) -> Floats:
+        return self.weight(rank, rank + 1)
+
+    @cached_property
+    def _weight_above(self) -> Floats:
+        """Running sums of the weights. A loss at rank r adds 1/k to the risk of each top k > r."""
+        sums = np.arange(self.total + 2.0)
+        weights = sums[1:-1]
+        np.reciprocal(weights, out=weights)
+        np.cumsum(weights[::-1], out=weights[::-1])
+        sums[-1] = 0
+        return np.cumsum(sums, out=sums)

@@ -1,51 +1,59 @@
-"""Bootstrap intervals for AURC and E-AURC, at a cost that doesn't grow with the sample."""
+"""Ranking metrics with their intervals, for failures and for out-of-distribution data."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from seqcal.metrics.intervals import Estimate, Resampling, bounded
-from seqcal.metrics.ranking import Errors, RiskArea, locate_errors
-from seqcal.metrics.samples import Floats, Integers, Samples
-
-CUTS = 32
-
-
-def risk_estimates(samples: Samples, plan: Resampling) -> tuple[Estimate, Estimate]:
-    """AURC and E-AURC, by resampling the counts of right and wrong in blocks of ranks."""
-    errors = locate_errors(samples)
-    risk = RiskArea(errors.total)
-    counts = _block_counts(samples, errors)
-    drawn = plan.generator().multinomial(
-        errors.total, counts.ravel() / errors.total, plan.resamples
-    )
-    # Blocks blur the ranking a little, so only the spread around their own area is used.
-    shifts = _areas(risk, drawn.reshape(-1, *counts.shape)) - _areas(risk, counts[None])
-
-    def estimate(value: float, shift: Floats) -> Estimate:
-        down, up = np.quantile(shift, [plan.tail, 1 - plan.tail])
-        return bounded(value, value + down, value + plan.allow_for_unseen(up, errors.total))
-
-    area, excess = risk.with_excess(errors)
-    return estimate(area, shifts[0]), estimate(excess, shifts[1])
+from seqcal.errors import InputError
+from seqcal.metrics.influence import ranking_statistics
+from seqcal.metrics.intervals import Estimate, Resampling
+from seqcal.metrics.losses import Losses, checked_losses, checked_scores
+from seqcal.metrics.ranking import Errors
 
 
-def _block_counts(samples: Samples, errors: Errors) -> Integers:
-    """Wrong and right answers by block, the most confident first. No block splits a tie."""
-    evenly = samples.confidence[_spaced(errors.total)]
-    even_cuts = errors.total - np.searchsorted(samples.confidence, evenly)
-    # Errors are often few, and their ranks are what matters: cut around them too.
-    marked = _spaced(len(errors.start))
-    cuts = np.unique(np.concatenate([[0], even_cuts, errors.start[marked], errors.end[marked]]))
-    right = np.add.reduceat(samples.correct[::-1], cuts[:-1], dtype=np.int64)
-    return np.stack([np.diff(cuts) - right, right])
+def summarize_ranking(
+    confidence: ArrayLike,
+    correct: ArrayLike | None = None,
+    *,
+    loss: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    level: float = 0.95,
+) -> dict[str, Estimate]:
+    """`aurc`, `e_aurc`, `augrc` and, unless the losses are graded, `auroc`, of any real scores."""
+    losses = checked_losses(confidence, correct, loss)
+    return ranking_estimates(*losses.ranked_with(groups, Resampling(level=level)))
 
 
-def _spaced(length: int) -> Integers:
-    return np.linspace(0, length - 1, min(length, CUTS)).astype(np.int64)
+def ood_auroc(
+    inside: ArrayLike,
+    outside: ArrayLike,
+    *,
+    groups: tuple[ArrayLike, ArrayLike] | None = None,
+    level: float = 0.95,
+) -> Estimate:
+    """The chance that an in-distribution score outranks an out-of-distribution one, ties half.
+
+    `groups` names those of each side. A name on both sides is one group.
+    """
+    sides = checked_scores("inside", inside), checked_scores("outside", outside)
+    sizes = [len(side) for side in sides]
+    if groups is not None and [np.shape(names) for names in groups] != [(n,) for n in sizes]:
+        raise InputError(f"groups must be a pair, of {sizes[0]} names and of {sizes[1]}")
+    names = None if groups is None else np.concatenate(groups)
+    is_inside = np.repeat([True, False], sizes)
+    return summarize_ranking(np.concatenate(sides), is_inside, groups=names, level=level)["auroc"]
 
 
-def _areas(risk: RiskArea, counts: Integers) -> Floats:
-    """AURC and E-AURC of counts laid out as resample x outcome x block."""
-    wrong, sizes = counts[:, 0], counts.sum(axis=1)
-    ends = np.cumsum(sizes, axis=1)
-    area = (wrong * risk.per_error(ends - sizes, ends)).sum(axis=1)
-    return np.stack([area, area - risk.oracle(wrong.sum(axis=1))])
+def ranking_estimates(ranked: Losses, plan: Resampling) -> dict[str, Estimate]:
+    errors = Errors(ranked)
+    estimates = {}
+    for name, statistic in ranking_statistics(errors):
+        step = unseen_step(name, errors)
+        estimates[name] = plan.around(statistic, down=step if name == "auroc" else 0, up=step)
+    return estimates
+
+
+def unseen_step(name: str, errors: Errors) -> float:
+    """How far one more item of the rarer kind, at a random rank, would move a metric."""
+    if name == "auroc":
+        return 0.5 / max(min(len(errors.rows), errors.total - len(errors.rows)), 1)
+    return (0.5 if name == "augrc" else 1) / errors.total

@@ -1,64 +1,102 @@
 """Checked input, and the one order in which every metric sees it."""
 
+from collections.abc import Collection
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from seqcal.errors import InputError
+from seqcal.errors import InputError, nearest
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 class Samples(NamedTuple):
     confidence: Floats
-    correct: NDArray[np.bool_]
+    correct: Flags
+
+    def take(self, rows: Integers | slice) -> "Samples":
+        return Samples(self.confidence[rows], self.correct[rows])
+
+    def keys(self) -> NDArray[np.uint64]:
+        """Integers that sort by the size of the confidence, with the wrong ones first in a tie."""
+        # The sign bit makes room for the outcome, and the other bits sort as the floats do.
+        keys = self.confidence.view(np.uint64) << 1
+        keys |= self.correct
+        return keys
+
+    def sorted_by_size(self) -> "Samples":
+        # A plain sort is far faster than argsort.
+        keys = self.keys()
+        keys.sort()
+        outcomes = (keys.astype(np.uint8) & 1).view(bool)
+        keys >>= 1
+        return Samples(keys.view(np.float64), outcomes)
 
 
 def checked(confidence: ArrayLike, correct: ArrayLike) -> Samples:
-    scores = _vector("confidence", confidence).astype(np.float64, copy=False)
-    outcomes = _vector("correct", correct)
-    if len(scores) != len(outcomes):
-        raise InputError(f"confidence has {len(scores)} values and correct has {len(outcomes)}")
-    if not len(scores):
-        raise InputError("there are no samples to measure")
-    if not (scores.min() >= 0 and scores.max() <= 1):  # NaN fails both
-        at = np.argmin((scores >= 0) & (scores <= 1))
-        raise InputError(f"confidence[{at}] is {scores[at]}, not a probability from 0 to 1")
-    flags = outcomes.astype(bool, copy=False)
-    if (stray := flags != outcomes).any():
-        at = np.argmax(stray)
-        raise InputError(f"correct[{at}] is {outcomes[at]}, not 0 or 1")
-    return Samples(scores, flags)
+    scores = numbers("confidence", confidence).astype(np.float64, copy=False)
+    outcomes = matching("correct", correct, scores)
+    check_fractions("confidence", scores, "a probability")
+    return Samples(scores, as_flags(outcomes))
 
 
 def ranked(confidence: ArrayLike, correct: ArrayLike) -> Samples:
     """Checked samples by rising confidence, with the wrong ones first in a tie."""
-    samples = checked(confidence, correct)
-    # Non-negative floats sort as their bits do. With the outcome packed below those bits,
-    # a plain sort replaces the far slower argsort.
-    keys = samples.confidence.view(np.uint64) << 1
-    keys |= samples.correct
-    keys.sort()
-    outcomes = (keys.astype(np.uint8) & 1).view(bool)
-    keys >>= 1
-    return Samples(keys.view(np.float64), outcomes)
+    return checked(confidence, correct).sorted_by_size()
 
 
-def check_count(name: str, count: int) -> None:
-    if not isinstance(count, Integral) or count < 1:
-        raise InputError(f"{name} is {count!r}, and must be a whole number of at least 1")
-
-
-def _vector(name: str, values: ArrayLike) -> NDArray[np.generic]:
+def numbers(name: str, values: ArrayLike, dimensions: int = 1) -> NDArray[Any]:
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biuf":
             array = array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers: {error}") from None
-    if array.ndim != 1:
-        raise InputError(f"{name} has shape {array.shape}, and must hold one value a sample")
+    if array.ndim != dimensions:
+        each = "value" if dimensions == 1 else "row"
+        raise InputError(f"{name} has shape {array.shape}, and must hold one {each} a sample")
     return array
+
+
+def matching(
+    name: str, values: ArrayLike, first: Floats, first_name: str = "confidence"
+) -> NDArray[Any]:
+    """One number for each sample of `first`."""
+    array = numbers(name, values)
+    if len(array) != len(first):
+        raise InputError(f"{first_name} has {len(first)} values and {name} has {len(array)}")
+    if not len(array):
+        raise InputError("there are no samples to measure")
+    return array
+
+
+def as_flags(correct: NDArray[Any]) -> Flags:
+    flags = correct.astype(bool, copy=False)
+    refuse("correct", correct, flags != correct, "0 or 1")
+    return flags
+
+
+def check_fractions(name: str, values: Floats, kind: str) -> None:
+    if not (values.min() >= 0 and values.max() <= 1):  # NaN fails both
+        refuse(name, values, ~((values >= 0) & (values <= 1)), f"{kind} from 0 to 1")
+
+
+def refuse(name: str, values: NDArray[Any], stray: Flags, wanted: str) -> None:
+    """Name the first stray value, if there is one."""
+    if stray.any():
+        at = np.unravel_index(np.argmax(stray), stray.shape)
+        raise InputError(f"{name}[{', '.join(map(str, at))}] is {values[at]}, not {wanted}")
+
+
+def check_count(name: str, count: int, least: int = 1) -> None:
+    if not isinstance(count, Integral) or count < least:
+        raise InputError(f"{name} is {count!r}, and must be a whole number of at least {least}")
+
+
+def check_choice(name: str, choice: str, valid: Collection[str]) -> None:
+    if choice not in valid:
+        raise InputError(f"{name} is {choice!r}; {nearest(choice, valid)}")

@@ -1,24 +1,43 @@
 """Every headline metric of one set of predictions, each with its interval."""
 
-from math import sqrt
+from collections.abc import Callable, Collection
+from math import inf
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from seqcal.metrics.calibration import equal_mass_bins, equal_width_bins
-from seqcal.metrics.calibration_intervals import (
-    largest_gap_estimate,
-    mean_gap_estimate,
-    noise_floor,
+from seqcal.metrics.binning import Binning, Bins
+from seqcal.metrics.calibration_intervals import debiased_estimate, gap_estimate, noise_floor
+from seqcal.metrics.intervals import Estimate, Linear, Resampling, ranked_with
+from seqcal.metrics.losses import Losses
+from seqcal.metrics.proper import loss_estimate, squared_errors, surprises
+from seqcal.metrics.ranking_intervals import ranking_estimates
+from seqcal.metrics.samples import (
+    Samples,
+    check_choice,
+    check_count,
+    checked,
+    matching,
+    numbers,
+    refuse,
 )
-from seqcal.metrics.intervals import Estimate, Resampling, bounded, wilson_bound
-from seqcal.metrics.ranking_intervals import risk_estimates
-from seqcal.metrics.samples import Samples, ranked
+from seqcal.metrics.smooth import smooth_estimate
+
+_FURTHER: dict[str, Callable[[Samples, Bins, Resampling], Estimate]] = {
+    "smooth_ece": lambda samples, _, plan: smooth_estimate(samples, plan),
+    "debiased_ece": debiased_estimate,
+    "nll": lambda samples, _, plan: loss_estimate(surprises(samples), plan, most=inf),
+}
+FURTHER_METRICS = tuple(_FURTHER)
 
 
 def summarize(
     confidence: ArrayLike,
     correct: ArrayLike,
     *,
+    groups: ArrayLike | None = None,
+    also: Collection[str] = (),
     bins: int = 15,
     resamples: int = 1000,
     level: float = 0.95,
@@ -26,32 +45,34 @@ def summarize(
 ) -> dict[str, Estimate]:
     """Estimates by metric name. Each interval holds its value, and aims at the population's.
 
+    `groups` names each item's page or speaker, and `also` any of `FURTHER_METRICS`.
     `ece_floor` is the 95th percentile of a perfectly calibrated model's ECE on these confidences,
-    and its interval is the simulation's own error.
+    and its interval is the simulation's own error. `auroc` is NaN without both outcomes.
     """
+    further = [also] if isinstance(also, str) else also
+    for name in further:
+        check_choice("also", name, FURTHER_METRICS)
     plan = Resampling(resamples, level, seed)
-    samples = ranked(confidence, correct)
-    equal_width = equal_width_bins(samples, bins)
-    aurc, e_aurc = risk_estimates(samples, plan)
+    samples, plan = ranked_with(checked(confidence, correct), groups, plan)
+    equal_range = Binning(bins).split(samples)
     return {
-        "accuracy": _accuracy(samples, plan),
-        "mean_confidence": _mean_confidence(samples, plan),
-        "ece": mean_gap_estimate(samples, equal_width, plan),
-        "ace": mean_gap_estimate(samples, equal_mass_bins(samples, bins), plan),
-        "mce": largest_gap_estimate(equal_width, plan),
-        "aurc": aurc,
-        "e_aurc": e_aurc,
+        "accuracy": plan.share(samples.correct),
+        "mean_confidence": plan.around(Linear.mean(samples.confidence)),
+        "ece": gap_estimate(samples, equal_range, plan),
+        "ace": gap_estimate(samples, Binning(bins, "equal_mass").split(samples), plan),
+        "mce": gap_estimate(samples, equal_range, plan, p=inf),
+        "brier": loss_estimate(squared_errors(samples), plan),
+        **ranking_estimates(Losses(samples.confidence, ~samples.correct), plan),
         "ece_floor": noise_floor(samples, bins, plan),
+        **{name: _FURTHER[name](samples, equal_range, plan) for name in further},
     }
 
 
-def _accuracy(samples: Samples, plan: Resampling) -> Estimate:
-    right, total = samples.correct.sum(), len(samples.correct)
-    low, high = (float(wilson_bound(right, total, z)) for z in (-plan.z, plan.z))
-    return bounded(right / total, low, high)
-
-
-def _mean_confidence(samples: Samples, plan: Resampling) -> Estimate:
-    mean = samples.confidence.mean()
-    margin = plan.z * samples.confidence.std() / sqrt(len(samples.confidence))
-    return bounded(mean, mean - margin, mean + margin)
+def summarize_within_edits(
+    confidence: ArrayLike, distances: ArrayLike, most: int, **settings: Any
+) -> dict[str, Estimate]:
+    """`summarize`, where an answer is right if it is at most `most` edits from its reference."""
+    check_count("most", most, least=0)
+    edits = matching("distances", distances, numbers("confidence", confidence))
+    refuse("distances", edits, ~(edits >= 0) | (np.floor(edits) != edits), "a number of edits")
+    return summarize(confidence, edits <= most, **settings)
