@@ -177,6 +177,16 @@ METHODS = Catalog(
         "pssr-random": _pssr("random"),
     },
 )
+# From the simplest on: `calibrate` prefers the earlier of two that do as well.
 CALIBRATORS = Catalog(
-    "calibrator", {"temperature": Entry("seqcal.calibrators.temperature:Temperature")}
+    "calibrator",
+    {
+        "temperature": Entry("seqcal.calibrators.temperature:Temperature"),
+        "platt": Entry("seqcal.calibrators.platt:Platt"),
+        "beta": Entry("seqcal.calibrators.beta:Beta"),
+        "step-temperature": Entry("seqcal.calibrators.step_temperature:StepTemperature"),
+        "isotonic": Entry("seqcal.calibrators.isotonic:Isotonic"),
+        "histogram": Entry("seqcal.calibrators.histogram:Histogram"),
+        "learned": Entry("seqcal.calibrators.learned:Learned"),
+    },
 )

@@ -1,43 +1,76 @@
-"""Temperature scaling (Guo et al.), fitted to the confidence of whole sequences."""
+"""Temperature scaling (Guo et al.), for classes, decoder steps and CTC frames."""
 
 from collections.abc import Iterable
 from math import exp, log
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import PositiveFloat
 
-from seqcal.calibrators.base import Calibrator, Evidence
+from seqcal.calibrators.base import Calibrator, Observed
+from seqcal.calibrators.class_likelihood import likeliest_temperature
+from seqcal.errors import InputError
+from seqcal.metrics.samples import Floats
+from seqcal.scores import ClassLogits, Evidence
+
+if TYPE_CHECKING:
+    from scipy.interpolate import CubicSpline
 
 LOG_BOUND = log(8)
-LOG_STEP = LOG_BOUND / 500
-KNOWN_POINTS = 13
+KNOWN = np.linspace(-LOG_BOUND, LOG_BOUND, 13)
+"""Each item's log-confidence is smooth in log T, so its values here stand in for its logits."""
 LEAST_LOG = -1e6  # a spline cannot pass through the logarithm of 0
+COARSE, FINE = 25, 500
+"""Steps from T = 1 to either bound."""
 
 
 class Temperature(Calibrator):
     temperature: PositiveFloat
     at_bound: bool = False
-    """The best temperature may lie outside the range searched, from 1/8 to 8."""
+    """The best temperature may lie outside the range searched."""
 
     @classmethod
-    def fit(cls, batches: Iterable[Evidence], correct: NDArray[np.bool_]) -> Self:
-        from scipy.interpolate import CubicSpline  # slow to import, and applying never needs it
+    def refusal(cls, evidence: Evidence) -> str | None:
+        return "needs logits; for plain scores use platt" if evidence.kind == "scores" else None
 
-        # Each sample's log-confidence is smooth in log T, so a few values stand in for its logits.
-        known = np.linspace(-LOG_BOUND, LOG_BOUND, KNOWN_POINTS)
-        at_known = [[batch.log_confidence(exp(each)) for each in known] for batch in batches]
-        curves = CubicSpline(known, np.concatenate(at_known, axis=1).clip(min=LEAST_LOG))
+    @classmethod
+    def fit(
+        cls, batches: Iterable[Evidence], correct: ArrayLike, labels: ArrayLike | None = None
+    ) -> Self:
+        if labels is None:
+            return super().fit(batches, correct)
+        logits, *more = batches
+        if more or not isinstance(logits, ClassLogits):
+            raise InputError("labels go with a single batch of class logits")
+        temperature, at_bound = likeliest_temperature(logits, labels)
+        return cls(temperature=temperature, at_bound=at_bound)
 
-        def brier(log_temperature: float) -> float:
+    @classmethod
+    def observe(cls, batch: Evidence) -> Observed:
+        at_known = [batch.log_confidence(exp(each)) for each in KNOWN]
+        return {"whole": np.stack(at_known, axis=1).clip(min=LEAST_LOG)}
+
+    @classmethod
+    def learn(cls, observed: Observed, correct: NDArray[np.bool_]) -> Self:
+        curves = through_known(observed["whole"])
+
+        def brier(step: int) -> tuple[float, int]:
             # Unlike the log loss, this is bounded, so a few wrong labels cannot steer the fit.
-            confidence = np.exp(curves(log_temperature).clip(max=0))
-            return float(np.mean((confidence - correct) ** 2))
+            confidence = np.exp(curves(LOG_BOUND * step / FINE).clip(max=0))
+            return float(np.mean((confidence - correct) ** 2)), abs(step)
 
-        tried = np.arange(-LOG_BOUND, LOG_BOUND + LOG_STEP / 2, LOG_STEP).tolist()
-        best = min(tried, key=lambda each: (brier(each), abs(each)))
-        return cls(temperature=exp(best), at_bound=best in (tried[0], tried[-1]))
+        stride = FINE // COARSE
+        near = min(range(-FINE, FINE + 1, stride), key=brier)
+        best = min(range(max(near - stride, -FINE), min(near + stride, FINE) + 1), key=brier)
+        return cls(temperature=exp(LOG_BOUND * best / FINE), at_bound=abs(best) == FINE)
 
-    def confidence(self, batch: Evidence) -> NDArray[np.float64]:
+    def confidence(self, batch: Evidence) -> Floats:
         return np.exp(batch.log_confidence(self.temperature))
+
+
+def through_known(values: Floats) -> "CubicSpline":
+    """Each item's value as a function of log T, from [items, KNOWN]."""
+    from scipy.interpolate import CubicSpline  # slow to import, and applying never needs it
+
+    return CubicSpline(KNOWN, values.T)

@@ -4,7 +4,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from seqcal.calibrators.base import FILE_NAME, calibrator_class, write_calibrators
+from seqcal.calibrators.base import FILE_NAME, fit_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.data.store import Store
 from seqcal.files import atomic, write_json
@@ -50,10 +50,7 @@ def calibrate(
 
     fit = ~in_check_split(results[best].ids)
     reader, correct = Reader(folders[best], device, decoding), results[best].correct[fit]
-    fitted = {
-        name: (use, calibrator_class(use).fit(reader.read_samples(compress(store, fit)), correct))
-        for name, use in calibrators.items()
-    }
+    fitted = fit_calibrators(calibrators, reader.read_samples(compress(store, fit)), correct)
     with atomic(model) as partial:
         shutil.copytree(folders[best], partial, ignore=shutil.ignore_patterns(".*"))
         write_calibrators(partial / FILE_NAME, fitted, decoding)

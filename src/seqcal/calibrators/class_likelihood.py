@@ -1,0 +1,75 @@
+"""The temperature under which a classifier's true labels are likeliest."""
+
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seqcal.errors import InputError
+from seqcal.metrics.samples import Floats, Integers
+from seqcal.scores import ClassLogits
+from seqcal.scores.arrays import as_integers, check_within
+from seqcal.scores.softmax import BLOCK
+
+BOUND = 100.0
+PROBE = 0.01
+"""The share of 1/T over which slopes are taken. A step that small leaves an error of its square."""
+WARM_UP_ITEMS = 4000
+
+
+def likeliest_temperature(logits: ClassLogits, labels: ArrayLike) -> tuple[float, bool]:
+    """The temperature, and whether it is at a bound. Its log loss never exceeds that of T = 1."""
+    gaps = _gaps(logits, checked_labels(logits, labels))
+    # A label with no probability at all has an infinite loss at every temperature.
+    possible = np.flatnonzero(np.isfinite(gaps))
+    if not len(possible):
+        return 1.0, False
+    logits, gaps = logits[possible], gaps[possible]
+    inverse = 1.0
+    if (stride := len(gaps) // WARM_UP_ITEMS) > 1:
+        few = np.lexsort((logits.log_confidence(), gaps))[stride // 2 :: stride]
+        inverse = _newton(logits[few], gaps[few].mean(), inverse)
+    inverse = _newton(logits, gaps.mean(), inverse)
+    if _loss(logits, gaps.mean(), inverse) >= _loss(logits, gaps.mean(), 1.0):
+        return 1.0, False
+    return 1 / inverse, inverse in (1 / BOUND, BOUND)
+
+
+def checked_labels(logits: ClassLogits, labels: ArrayLike) -> Integers:
+    classes = as_integers("labels", labels)
+    if classes.shape != (len(logits),):
+        raise InputError(f"labels has shape {classes.shape}, and logits has {len(logits)} items")
+    check_within("labels", classes, 0, logits.classes - 1)
+    return classes
+
+
+def _gaps(logits: ClassLogits, labels: Integers) -> Floats:
+    """How far each label's logit lies below the highest."""
+    gaps, wrong = np.zeros(len(labels)), np.flatnonzero(logits.predicted != labels)
+    for rows in np.array_split(wrong, 1 + len(wrong) * logits.classes // BLOCK):
+        chances = logits[rows].probabilities(BOUND)  # flat enough not to underflow
+        with np.errstate(divide="ignore"):
+            gaps[rows] = BOUND * np.log(chances.max(1) / chances[range(len(rows)), labels[rows]])
+    return gaps
+
+
+def _loss(logits: ClassLogits, mean_gap: float, inverse: float) -> float:
+    return float(inverse * mean_gap - logits.log_confidence(1 / inverse).mean())
+
+
+def _newton(logits: ClassLogits, mean_gap: float, inverse: float) -> float:
+    """The loss is convex in 1/T, so the sign of each slope also narrows a bracket."""
+    if not mean_gap:  # with every answer right, sharper is always better
+        return BOUND
+    low, high = 1 / BOUND / 2, BOUND * 2
+    while high > low * (1 + PROBE**2):
+        reach = PROBE * inverse
+        below, here, above = (_loss(logits, mean_gap, inverse + at * reach) for at in (-1, 0, 1))
+        low, high = (low, inverse) if above > below else (inverse, high)
+        bend = above - 2 * here + below
+        target = inverse - reach * (above - below) / (2 * bend) if bend > 0 else 0
+        if abs(target - inverse) < reach:
+            inverse = target
+            break
+        inverse = target if low < target < high else sqrt(low * high)
+    return min(max(inverse, 1 / BOUND), BOUND)
