@@ -8,4 +8,12 @@ from seqcal.scores.plain import Scores
 from seqcal.scores.steps import DecoderSteps
 from seqcal.scores.words import Word
 
-__all__ = ["ClassLogits", "CtcFrames", "DecoderSteps", "Evidence", "Scores", "Word", "from_generate"]
+__all__ = [
+    "ClassLogits",
+    "CtcFrames",
+    "DecoderSteps",
+    "Evidence",
+    "Scores",
+    "Word",
+    "from_generate",
+]

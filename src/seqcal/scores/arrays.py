@@ -81,22 +81,23 @@ class Runs(NamedTuple):
 
 
 def sequence_rows(logits: Any, lengths: Any) -> tuple[Array, Runs]:
-    """[rows, classes] and each item's rows, from a padded array or one array for each item."""
+    """[rows, classes] and each item's rows, from items that are listed, padded or end to end."""
+    used = None if lengths is None else as_integers("lengths", lengths)
     if isinstance(logits, list | tuple):
         rows, runs = _joined([as_array(f"logits[{at}]", each) for at, each in enumerate(logits)])
-    else:
-        padded = as_array("logits", logits)
-        if padded.ndim != 3:
-            raise InputError(
-                f"logits has shape {padded.shape}, and must be [items, positions, classes], "
-                "or a list with one [positions, classes] array for each item"
-            )
-        items, positions, classes = padded.shape
-        rows = padded.reshape(items * positions, classes)
+    elif (array := as_array("logits", logits)).ndim == 3:
+        items, positions, classes = array.shape
+        rows = array.reshape(items * positions, classes)
         runs = Runs.packed(np.full(items, positions))
-    if lengths is None:
+    elif array.ndim == 2 and used is not None and used.sum() == len(array):
+        rows, runs = array, Runs.packed(used.reshape(-1).clip(min=0))
+    else:
+        raise InputError(
+            f"logits has shape {array.shape}, and must be [items, positions, classes], "
+            "or [rows, classes] with lengths that sum to the rows"
+        )
+    if used is None:
         return rows, runs
-    used = as_integers("lengths", lengths)
     if used.shape != runs.lengths.shape:
         raise InputError(
             f"lengths has shape {used.shape}, and logits has {len(runs.lengths)} items; "

@@ -8,7 +8,7 @@ import numpy as np
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Floats, Integers
 from seqcal.scores.alignments import log_prefixes
-from seqcal.scores.arrays import Runs, check_within, sequence_rows, token_rows
+from seqcal.scores.arrays import Array, Runs, check_within, sequence_rows, token_rows
 from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 from seqcal.scores.logits import Scorers, log_odds
 from seqcal.scores.memo import Memo
@@ -31,7 +31,7 @@ class CtcFrames(SequenceLogits):
         logits: Any,
         lengths: Any = None,
         *,
-        blank: int = 0,
+        blank: int | Array = 0,
         tokens: Any = None,
         alphabet: Spelling | None = None,
         scale: Scale | None = None,

@@ -19,17 +19,19 @@ def from_generate(
     *,
     end: int | Sequence[int] | None,
     pad: int | None = None,
+    skip: Sequence[int] = (),
     tokenizer: Any = None,
     count_end: bool = True,
 ) -> DecoderSteps:
     """One item for each returned sequence of a call of `generate`, or of several calls.
 
     `end` is the `eos_token_id` that `generate` used. `pad` is its `pad_token_id`, needed only where
-    something else, such as a stop string, ends a sequence. A `tokenizer` gives texts and words.
+    something else, such as a stop string, ends a sequence. Steps that wrote a token of `skip`, such
+    as a timestamp or a forced language, are left out. A `tokenizer` gives texts and words.
     """
     ends = as_integers("end", [] if end is None else end)
     calls = [output] if isinstance(output, Mapping) else output
-    items = [item for call in calls for item in _items(call, ends, pad)]
+    items = [item for call in calls for item in _items(call, ends, pad, skip)]
     return DecoderSteps(
         [logits for logits, _ in items],
         tokens=[tokens for _, tokens in items],
@@ -40,7 +42,9 @@ def from_generate(
     )
 
 
-def _items(output: Any, ends: Integers, pad: int | None) -> Iterator[tuple[Array, Integers]]:
+def _items(
+    output: Any, ends: Integers, pad: int | None, skip: Sequence[int]
+) -> Iterator[tuple[Array, Integers]]:
     """Each sequence's own logits and tokens, without prompt or padding."""
     steps = [as_array("logits", step) for step in _raw_logits(output)]
     sequences = as_integers("sequences", output["sequences"])
@@ -50,9 +54,9 @@ def _items(output: Any, ends: Integers, pad: int | None) -> Iterator[tuple[Array
     for tokens, rows in zip(generated, sources, strict=True):
         is_end = np.isin(tokens, ends)
         over = (rows < 0) | ((tokens == pad) & ~is_end) | (np.cumsum(is_end) > is_end)
-        length = np.count_nonzero(np.cumsum(over) == 0)
-        logits = np.array([steps[step][rows[step]] for step in range(length)], steps[0].dtype)
-        yield logits.reshape(length, steps[0].shape[1]), tokens[:length]
+        kept = np.flatnonzero((np.cumsum(over) == 0) & ~np.isin(tokens, skip))
+        logits = np.array([steps[step][rows[step]] for step in kept], steps[0].dtype)
+        yield logits.reshape(len(kept), steps[0].shape[1]), tokens[kept]
 
 
 def _raw_logits(output: Any) -> Sequence[Any]:

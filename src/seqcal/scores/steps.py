@@ -7,7 +7,7 @@ import numpy as np
 
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Floats, Integers
-from seqcal.scores.arrays import Runs, check_within, sequence_rows, token_rows
+from seqcal.scores.arrays import Array, Runs, check_within, sequence_rows, token_rows
 from seqcal.scores.evidence import Kind, Temperatures, step_temperatures
 from seqcal.scores.sequences import SequenceLogits, class_indices, full_alphabet
 from seqcal.scores.softmax import Scale
@@ -30,7 +30,7 @@ class DecoderSteps(SequenceLogits):
         logits: Any,
         lengths: Any = None,
         *,
-        end: int | Sequence[int] | None,
+        end: int | Sequence[int] | Array | None,
         tokens: Any = None,
         count_end: bool = True,
         alphabet: Spelling | None = None,
