@@ -33,7 +33,7 @@ class Arrays:
             array = np.asarray(self.archive[key])
         except (ValueError, EOFError, BadZipFile, BadCompression) as error:
             raise InputError(
-                f"{key!r} is damaged or holds Python objects, which are not safe to read ({error}). "
+                f"{key!r} is damaged or holds Python objects, which are unsafe to read ({error}). "
                 "Save plain arrays, with rows of unequal length padded"
             ) from None
         return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
@@ -45,7 +45,7 @@ class Arrays:
         array = self.require(key)
         if array.shape != (items,):
             raise InputError(
-                f"{key!r} has shape {array.shape}, and must hold one value for each of {items} items"
+                f"{key!r} has shape {array.shape}, and needs one value for each of {items} items"
             )
         return array
 
@@ -60,7 +60,7 @@ def read_logits(request: Request) -> Predictions:
             raise InputError("logits give their own predictions and features, so name neither")
         if not is_zipfile(request.path):
             raise InputError("not an .npz archive, or one cut short. Write it with numpy.savez")
-        with NpzFile(request.path, allow_pickle=False) as archive:
+        with np.load(request.path, allow_pickle=False) as archive:
             return _predictions(Arrays(archive), request)
     except InputError as error:
         raise InputError(f"{request.path}: {error}") from None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from seqcal.errors import InputError, nearest
 from seqcal.metrics.samples import Floats, Integers
@@ -46,24 +47,23 @@ class Softmax:
 
     def log_probability(self, rows: Integers, columns: Integers, temperature: float) -> Floats:
         """Of one class for each row. The two broadcast against each other."""
-        logits = self._logarithm(self._values[rows, columns].astype(np.float64))
-        return (logits - self._top[rows]) / temperature + self.log_top(rows, temperature)
+        gaps = self._gaps(self._values[rows, columns], self._top[rows], temperature, np.float64)
+        return gaps + self.log_top(rows, temperature)
 
     def log_top(self, rows: Integers, temperature: float) -> Floats:
         """The log-probability of each row's best class."""
 
         def compute(gaps: Array) -> Array:
-            gaps *= 1 / temperature
             # The best class is kept out of the sum, so that confidences near 1 stay apart.
             return -np.log1p(np.exp(gaps, out=gaps).sum(1).astype(np.float64))
 
-        return self._over_rivals(temperature, rows, compute)
+        return self._over_rivals("top", rows, compute, temperature)
 
     def probabilities(self, rows: Integers, temperature: float) -> Floats:
         result = np.empty((len(rows), self.classes))
         for place, block in self._blocks(rows):
-            logits = self._logarithm(self._values[block].astype(np.float64))
-            weights = np.exp((logits - self._top[block, None]) / temperature)
+            gaps = self._gaps(self._values[block], self._top[block, None], temperature, np.float64)
+            weights = np.exp(gaps)
             result[place] = weights / weights.sum(1, keepdims=True)
         return result
 
@@ -88,21 +88,28 @@ class Softmax:
         return self._top[rows] - self.log_top(rows, 1.0)
 
     def _over_rivals(
-        self, key: float | str, rows: Integers, reduce: Callable[[Array], Array]
+        self, name: str, rows: Integers, reduce: Callable[[Array], Array], temperature: float = 1.0
     ) -> Floats:
-        """Reduce each row's logits less the best, whose own place holds -inf."""
+        """Reduce each row's gaps, with -inf in the place of the best class."""
 
         def compute(missing: Integers) -> Floats:
             result = np.empty(len(missing))
             for place, block in self._blocks(missing):
-                gaps = self._logarithm(self._values[block].astype(self._precision, copy=False))
-                gaps -= self._top[block, None].astype(self._precision)
+                top = self._top[block, None]
+                gaps = self._gaps(self._values[block], top, temperature, self._precision)
                 gaps[np.arange(len(block)), self.best[block]] = -np.inf
-                with np.errstate(over="ignore"):  # masks are often the lowest finite number
-                    result[place] = reduce(gaps)
+                result[place] = reduce(gaps)
             return result
 
-        return self._memo.get(key, rows, compute)
+        return self._memo.get((name, temperature), rows, compute)
+
+    def _gaps(self, values: Array, top: Floats, temperature: float, precision: DTypeLike) -> Array:
+        """The tempered logits less their row's greatest. May overwrite `values`."""
+        gaps = self._logarithm(values.astype(precision, copy=False))
+        with np.errstate(over="ignore"):  # masks are often the lowest finite number
+            gaps -= top.astype(precision, copy=False)
+            gaps *= 1 / temperature
+        return gaps
 
     def _logarithm(self, values: Array) -> Array:
         if self._scale != "probability":

@@ -53,6 +53,10 @@ class DecoderSteps(SequenceLogits):
         factors, runs = self._factors(temperature)
         return runs.reduce(np.add, factors, empty=-np.inf)
 
+    def features(self) -> dict[str, Floats]:
+        ended = self._row_runs.lengths[self._items] - self._token_runs.lengths[self._items]
+        return super().features() | {"ended": ended.astype(np.float64)}
+
     def _factors(self, temperature: Temperatures) -> tuple[Floats, Runs]:
         temperatures = step_temperatures(temperature)
         runs = self._counted.take(self._items)
