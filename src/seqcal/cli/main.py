@@ -2,6 +2,9 @@
 
 import typer
 
+from seqcal.cli.apply import apply
+from seqcal.cli.audit import audit
+from seqcal.cli.calibrate import calibrate
 from seqcal.cli.evaluate import evaluate
 from seqcal.cli.recognize import recognize
 from seqcal.cli.run import run
@@ -14,8 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
-app.command()(recognize)
-app.command()(evaluate)
+for command in (recognize, evaluate, calibrate, apply, audit):
+    app.command()(command)
 
 
 def main() -> None:

@@ -35,6 +35,11 @@ def symbol(character: str) -> str:
     return stand_ins.get(character, character if character.isprintable() else "\N{WHITE SQUARE}")
 
 
+def printable(text: str) -> str:
+    """Spell out what a terminal or a browser would obey or hide."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
 def grouped(count: int) -> str:
     return f"{count:,}"
 
@@ -59,4 +64,5 @@ def moment(iso_time: str) -> str:
 
 
 _NUMBERS = (percent, tick, decimal, ratio, grouped, short, duration)
-FILTERS = {function.__name__: function for function in (*_NUMBERS, moment, code_point, symbol)}
+_TEXTS = (moment, code_point, symbol, printable)
+FILTERS = {function.__name__: function for function in (*_NUMBERS, *_TEXTS)}

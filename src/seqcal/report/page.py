@@ -1,16 +1,11 @@
 """Writes the report: one HTML file that needs no network and no scripts."""
 
-import re
 import shutil
-from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from jinja2.ext import Extension
-
 from seqcal.files import atomic
-from seqcal.report.colours import colour, palette
-from seqcal.report.formats import FILTERS
+from seqcal.report.colours import palette
+from seqcal.report.environment import templates
 from seqcal.report.sections import SECTIONS
 from seqcal.report.study import FILES, Study, read_study
 
@@ -31,25 +26,5 @@ def _render(study: Study) -> str:
         for title, view_of in SECTIONS.items()
         if (view := view_of(study))
     ]
-    page = _templates().get_template("page.html")
+    page = templates().get_template("page.html")
     return page.render(study=study, sections=sections, palette=palette(study.methods))
-
-
-class _Unindent(Extension):
-    """Keeps the templates' indentation out of the page, where loops would multiply it."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"(?m)^ +", "", source)
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("seqcal.report"),
-        extensions=[_Unindent],
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    templates.filters.update(FILTERS, colour=colour)
-    return templates

@@ -1,0 +1,11 @@
+from seqcal import metrics as metrics
+from seqcal import scores as scores
+from seqcal.auditing.evaluation import evaluate as evaluate
+from seqcal.auditing.page import audit as audit
+from seqcal.calibrators.calibration import Calibration as Calibration
+from seqcal.calibrators.fitting import calibrate as calibrate
+from seqcal.errors import InputError as InputError
+from seqcal.readers import Columns as Columns
+from seqcal.readers import Predictions as Predictions
+from seqcal.readers import read_predictions as read_predictions
+from seqcal.thresholds import certified_threshold as certified_threshold

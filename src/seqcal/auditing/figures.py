@@ -1,0 +1,113 @@
+"""From arrays to the views of `report/decisions.py`."""
+
+import heapq
+from collections.abc import Callable, Iterable, Mapping
+from math import isnan
+
+import numpy as np
+
+from seqcal import metrics
+from seqcal.auditing.subject import Items
+from seqcal.calibrators.selection import NONE
+from seqcal.metrics.intervals import Linear, Resampling, ranked_with
+from seqcal.metrics.samples import Flags, Floats, Samples
+from seqcal.report.decisions import Automation, Fix, Mistake, Slice
+from seqcal.report.tables import Estimate, Row
+from seqcal.thresholds import Certificate
+
+CURVE_POINTS = 200
+MOST_MISTAKES = 20
+MISS = 0.05
+
+
+def shown(estimates: Mapping[str, metrics.Estimate]) -> dict[str, Estimate]:
+    """Those that are defined."""
+    return {name: Estimate(*each) for name, each in estimates.items() if not isnan(each.value)}
+
+
+def shared_level(comparisons: int) -> float:
+    """The level at which so many intervals all hold with 95% (Bonferroni)."""
+    return 1 - MISS / max(comparisons, 1)
+
+
+def reliability_rows(samples: Samples, bins: int) -> list[Row]:
+    diagram = metrics.reliability(*samples, bins)
+    columns = (column.tolist() for column in diagram)
+    return [dict(zip(diagram._fields, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def risk_points(samples: Samples) -> list[tuple[float, float]]:
+    """A few of the curve's own points, evenly spread over coverage."""
+    curve = metrics.risk_coverage(*samples)
+    # The first few items' error is all noise, and would set the scale of the chart.
+    wanted = np.arange(2, CURVE_POINTS + 1) / CURVE_POINTS
+    kept = np.unique(curve.coverage.searchsorted(wanted))
+    return list(zip(curve.coverage[kept].tolist(), curve.risk[kept].tolist(), strict=True))
+
+
+def automation(name: str, certificate: Certificate, items: Items, accepted: Flags) -> Automation:
+    """What a threshold does to these items, of which it accepts those flagged."""
+    if certificate.threshold is None:
+        return Automation(name, certificate.max_error, None, more_labels=certificate.more_labels)
+    passed = items.take(accepted)
+    error = _share(passed, ~passed.correct) if accepted.any() else None
+    coverage = _share(items, accepted)
+    return Automation(name, certificate.max_error, certificate.threshold, coverage, error)
+
+
+def fixes(items: Items, held_out: Mapping[str, Floats], chosen: str, bins: int) -> list[Fix]:
+    """`held_out` has each calibrator's confidences for these items, from a fit to others."""
+    level = shared_level(len(held_out) - 1)
+
+    def fix(name: str) -> Fix:
+        fixed = held_out[name], items.correct
+        scores = metrics.summarize(*fixed, groups=items.groups, bins=bins)
+        changes = {}
+        if name != NONE:
+            changes = metrics.paired_difference(
+                fixed, items.samples, groups=items.groups, bins=bins, level=level
+            )
+        return Fix(name, shown(scores), shown(changes), name == chosen)
+
+    return [fix(name) for name in held_out]
+
+
+def slices(parts: Iterable[tuple[str, Items]], count: int, bins: int) -> list[Slice]:
+    """The `count` parts, from the most overconfident to the most underconfident."""
+    found = [
+        Slice(
+            name,
+            len(items.correct),
+            shown(metrics.summarize(*items.samples, groups=items.groups, bins=bins)),
+            _gap(items, shared_level(count)),
+        )
+        for name, items in parts
+    ]
+    return sorted(found, key=lambda each: (-each.gap.value, each.name))
+
+
+def mistakes(samples: Samples, describe: Callable[[int], Mistake]) -> list[Mistake]:
+    """The most confident ones. Their texts settle a tie, so that the order of rows does not."""
+    wrong = np.flatnonzero(~samples.correct)
+    if len(wrong) > MOST_MISTAKES:
+        scores = samples.confidence[wrong]
+        wrong = wrong[scores >= np.partition(scores, -MOST_MISTAKES)[-MOST_MISTAKES]]
+    return heapq.nsmallest(
+        MOST_MISTAKES,
+        map(describe, wrong.tolist()),
+        key=lambda each: (-each.confidence, each.prediction, each.reference, each.item),
+    )
+
+
+def _share(items: Items, flags: Flags) -> Estimate:
+    samples, plan = ranked_with(Samples(items.confidence, flags), items.groups, Resampling())
+    return Estimate(*plan.share(samples.correct))
+
+
+def _gap(items: Items, level: float) -> Estimate:
+    samples, plan = ranked_with(items.samples, items.groups, Resampling(level=level))
+    # An item's gap is from -1 to 1, and the interval is one for shares.
+    shares, step = (samples.confidence - samples.correct + 1) / 2, 0.5 / len(samples.correct)
+    return Estimate(
+        *(2 * each - 1 for each in plan.around(Linear.mean(shares), down=step, up=step))
+    )

@@ -1,0 +1,62 @@
+"""`seqcal apply`: a calibrated confidence, and accept or review, for each new item."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seqcal.cli.options import AsJson, File, Input
+from seqcal.cli.outputs import check_output
+from seqcal.cli.shares import acceptance, acceptance_tables
+from seqcal.cli.spreading import spread_options
+from seqcal.cli.terminal import note, print_json, say
+
+
+@spread_options
+def apply(
+    calibrator: Annotated[
+        Path, typer.Argument(metavar="CALIBRATOR.json", help="What `seqcal calibrate` saved.")
+    ],
+    file: File,
+    out: Annotated[
+        Path, typer.Option(metavar="SCORED.csv", help="The result: a .csv, .tsv or .parquet file.")
+    ],
+    reading: Input,
+    prefix: Annotated[str, typer.Option(help="Begins the names of the two new columns.")] = "",
+    trust: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODULE:OBJECT", help="Let the file import your own calibrator."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a calibrated confidence and a decision to each item. No labels are needed."""
+    from seqcal.auditing.scoring import scored_rows
+    from seqcal.auditing.sheets import write_rows, writer_for
+    from seqcal.calibrators.calibration import Calibration
+
+    check_output(out, calibrator, file, reading.references)
+    writer_for(out)
+    calibration = Calibration.load(calibrator, trust=trust or ())
+    source = calibration.source
+    reading = replace(reading, score=reading.score or source.score)
+    # Logits bring their own features, and a table has them as columns.
+    columns = calibration.features if source.kind == "scores" and not source.score else ()
+    predictions = reading.read(file, labelled=False, features=columns)
+    applied = calibration.apply(predictions, score=reading.score)
+    write_rows(out, scored_rows(file, predictions, applied, prefix))
+
+    n, accepted, drift = len(predictions), int(applied.accepted.sum()), applied.drift
+    slices = acceptance(predictions, applied.accepted, reading.slice_by)
+    if not calibration.certificate or calibration.certificate.threshold is None:
+        note([f"{calibrator} has no certified threshold, so every item goes to review"])
+    if drift.drifted:
+        note([drift.explanation], "warning")
+    if as_json:
+        counts = {"n": n, "accepted": accepted, "drift": asdict(drift) | {"drifted": drift.drifted}}
+        print_json(counts | ({"slices": slices} if slices else {}))
+        return
+    say(f"{file}: {n:,} items, {accepted:,} accepted ({accepted / n:.1%})")
+    if not drift.drifted:
+        say(drift.explanation)
+    say(*acceptance_tables(slices), f"Saved to {out}")

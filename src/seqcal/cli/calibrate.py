@@ -1,0 +1,59 @@
+"""`seqcal calibrate`: choose a calibrator and certify a threshold, for `seqcal apply`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seqcal.cli.options import AsJson, File, Fitting, Input
+from seqcal.cli.outputs import check_output
+from seqcal.cli.shares import acceptance, acceptance_tables
+from seqcal.cli.spreading import spread_options
+from seqcal.cli.terminal import figure, print_json, say, table
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from seqcal.calibrators.calibration import Calibration
+
+
+@spread_options
+def calibrate(
+    file: File,
+    out: Annotated[Path, typer.Option(metavar="CALIBRATOR.json", help="Where to save it.")],
+    reading: Input,
+    fitting: Fitting,
+    as_json: AsJson = False,
+) -> None:
+    """Choose a calibrator by cross-validation, and certify a threshold for skipping review."""
+    import seqcal
+
+    check_output(out, file, reading.references)
+    settings = fitting.settings()
+    predictions = reading.read(file, features=fitting.features or ())
+    calibration = seqcal.calibrate(predictions, score=reading.score, **settings)
+    calibration.save(out)
+    slices = {}
+    if reading.slice_by:
+        accepted = calibration.apply(predictions, score=reading.score).accepted
+        slices = acceptance(predictions, accepted, reading.slice_by)
+    if as_json:
+        outcome = calibration.model_dump(
+            include={"use", "certificate", "threshold_on", "comparison"}
+        )
+        print_json({"n": len(predictions), **outcome, **({"slices": slices} if slices else {})})
+        return
+    say(f"{file}: {len(predictions):,} items, right where {predictions.judged_by}", "")
+    say(_comparison(calibration), "", f"Chosen: {calibration.use}.")
+    if certificate := calibration.certificate:
+        say(certificate.explanation)
+        if (threshold := certificate.threshold) is not None:
+            say(f"It accepts a {calibration.threshold_on} confidence of {threshold} or more.")
+    say(*acceptance_tables(slices), f"Saved to {out}")
+
+
+def _comparison(calibration: "Calibration") -> "Table":
+    made = table("Calibrator", "Held-out Brier %", "Gain", "Standard error")
+    for name, each in calibration.comparison.items():
+        made.add_row(name, *map(figure, (each.brier, each.gain, each.standard_error)))
+    return made

@@ -1,0 +1,103 @@
+"""What `macros/decisions.html` draws: the plain figures behind accepting, fixing and reviewing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from seqcal.report.charts import Chart, Line, Panel, Point, chart
+from seqcal.report.plots import Axis
+from seqcal.report.tables import Estimate
+
+_COVERAGE = Axis([0, 25, 50, 75, 100])
+
+
+@dataclass(frozen=True)
+class RiskCurve:
+    """`points` are (coverage, risk) pairs by rising coverage.
+
+    `before` is the curve that a fix replaced, and `certified` the coverage of a threshold.
+    """
+
+    name: str
+    points: Sequence[tuple[float, float]]
+    before: Sequence[tuple[float, float]] = ()
+    certified: float | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Automation:
+    """A threshold, with the share that it accepts and the error among those.
+
+    Without a threshold, `more_labels` says how many would give one, if any number would.
+    """
+
+    name: str
+    max_error: float
+    threshold: float | None
+    coverage: Estimate | None = None
+    error: Estimate | None = None
+    more_labels: int | None = None
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A calibrator's metrics by name, and their paired differences from no calibrator's."""
+
+    name: str
+    metrics: dict[str, Estimate]
+    changes: dict[str, Estimate]
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Slice:
+    """`gap` is mean confidence minus accuracy, so overconfidence is positive."""
+
+    name: str
+    n: int
+    metrics: dict[str, Estimate]
+    gap: Estimate
+
+
+@dataclass(frozen=True)
+class Mistake:
+    item: str
+    confidence: float
+    prediction: str | None = None
+    reference: str | None = None
+
+
+def risk_chart(curves: Sequence[RiskCurve], max_error: float) -> Chart:
+    """A panel for each curve, with the area of errors up to `max_error` shaded."""
+
+    def line(points: Sequence[tuple[float, float]]) -> list[Point]:
+        return [Point(100 * coverage, Estimate(risk)) for coverage, risk in points]
+
+    def mark(curve: RiskCurve) -> list[Point]:
+        if (certified := curve.certified) is None:
+            return []
+        closest = min(line(curve.points), key=lambda point: abs(point.x - 100 * certified))
+        return [replace(closest, ringed=True)]
+
+    panels = [
+        Panel(
+            curve.name,
+            [
+                Line(curve.name, line([(0, max_error), (1, max_error)]), "floor"),
+                Line(curve.name, line(curve.before), "reference"),
+                Line(curve.name, line(curve.points)),
+                Line(curve.name, mark(curve)),
+            ],
+            curve.note,
+        )
+        for curve in curves
+    ]
+    return chart(panels, _COVERAGE)
+
+
+def opposed(slices: Sequence[Slice]) -> tuple[Slice, Slice] | None:
+    """The most overconfident and the most underconfident slice, if both are so beyond noise."""
+    over, under = ([each for each in slices if each.gap.side_of(0) == side] for side in (1, -1))
+    if not (over and under):
+        return None
+    return max(over, key=lambda s: s.gap.low or 0), min(under, key=lambda s: s.gap.high or 0)
