@@ -53,7 +53,7 @@ def risk_band(
     groups: ArrayLike | None = None,
     level: float = 0.95,
 ) -> list[Estimate]:
-    """The risk at each threshold. The intervals hold one by one, so they can't choose among them."""
+    """The risk at each threshold. The intervals hold one by one, not all at once."""
     checked = checked_losses(confidence, correct, loss)
     (scores, losses), plan = checked.ranked_with(groups, Resampling(level=level))
 

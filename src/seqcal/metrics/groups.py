@@ -27,8 +27,7 @@ class Groups(NamedTuple):
 
     def totals(self, values: Floats, cells: Integers | int = 0, width: int = 1) -> Floats:
         """Each group's sum of the values in each cell."""
-        places = self.of_item * width
-        places += cells
+        places = self.of_item if width == 1 else self.of_item * width + cells
         sums = np.bincount(places, values, len(self.sizes) * width)
         return sums.reshape(-1, width).astype(np.float64, copy=False)
 

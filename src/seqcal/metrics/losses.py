@@ -57,7 +57,7 @@ class Losses(NamedTuple):
         return losses, replace(plan, groups=grouped(groups, order, *losses))
 
     def _order(self) -> Integers:
-        return np.lexsort((-self.loss if self.graded else self.loss == 0, self.score))
+        return np.lexsort((np.negative(self.loss) if self.graded else self.loss == 0, self.score))
 
     def _take(self, rows: Integers) -> "Losses":
         return Losses(self.score[rows], self.loss[rows])

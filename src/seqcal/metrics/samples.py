@@ -24,7 +24,7 @@ class Samples(NamedTuple):
     def keys(self) -> NDArray[np.uint64]:
         """Integers that sort by the size of the confidence, with the wrong ones first in a tie."""
         # The sign bit makes room for the outcome, and the other bits sort as the floats do.
-        keys = self.confidence.view(np.uint64) << 1
+        keys = self.confidence.view(np.uint64) << np.uint64(1)
         keys |= self.correct
         return keys
 
