@@ -26,3 +26,21 @@ def refusal(read):
         return str(error.value)
 
     return refusal
+
+
+@pytest.fixture
+def match(tmp_path):
+    """Save outputs and references, each a file or the files of one folder, and read them."""
+
+    def save(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / next(iter(files)).split("/")[0] if files else None
+
+    def match(outputs, references, **options):
+        return read_predictions(
+            save(outputs), references=save(references), keep_texts=True, **options
+        )
+
+    return match

@@ -88,3 +88,14 @@ def test_an_irregular_row_late_in_a_long_file_loses_and_repeats_nothing(read, re
     content = "Title\n" + HEADER + "\n" + "".join(lines)
     assert read(content).confidence.tolist() == scores
     assert "row 200005, column 'confidence'" in refusal(content + "a,a,\n")
+
+
+@pytest.mark.parametrize("between", ["", "b,b,0.5\n", "\r\n"])
+@pytest.mark.parametrize("rows", ['"Hello,Hello,0.5\n{}5",5,0.5\n', 'a,"a,0.5\n{}b,b",0.5\n'])
+def test_two_stray_quotes_do_not_merge_rows(refusal, rows, between):
+    assert "row 6: a quote opens here" in refusal(CLEAN + rows.format(between))
+
+
+def test_an_address_with_commas_on_two_lines_is_one_cell(read):
+    rows = '"1 Main St, Flat, Rear\nTown",x,0.5\n'
+    assert read(HEADER + rows).confidence.tolist() == [0.5]

@@ -19,6 +19,7 @@ BOTH = "confidence,prediction,reference,correct\n0.5,Cat,cat,0\n0.5,a,b,1\n"
         ("Café!", "cafe", False, True),
         ("New York", "ＮＥＷＹＯＲＫ", False, True),
         ("МИР", "мир", False, True),
+        ("臺灣 Ａ", "台湾a", False, True),
         ("第1章", "第1节", False, False),
         ("が", "か", False, False),
         ("कि", "का", False, False),
@@ -53,8 +54,8 @@ def test_rounding_past_one_is_one(read):
         ("0.5,1\nNaN,1", "row 3, column 'confidence': the confidence is missing"),
         ("0.5,1\nNA,1", "row 3, column 'confidence': 'NA' is not a number"),
         ("0.5,1\ninf,1", "row 3, column 'confidence': inf is not a probability"),
-        ("0.9,1\n96,1\n30,0", "never guessed: if the column is in percent, divide it by 100"),
-        ("0,1\n-2.3,0", "never guessed: if the column is a logarithm, take its exponential"),
+        ("0.9,1\n96,1\n30,0", "never guessed: if the column is in percent, pass --scale percent"),
+        ("0,1\n-2.3,0", "never guessed: if the column is a logarithm, pass --scale log"),
         ("-3,1\n1.5,0", "a logarithm or a raw score"),
         ("0.5,1\n0.5,", "row 3, column 'correct': the outcome is missing"),
         ("0.5,0.8", "row 2, column 'correct': '0.8' is not an outcome"),
@@ -106,3 +107,29 @@ def test_slices_keep_their_names_across_batches(read):
     slices = read("confidence,correct,kind\n" + rows, categories=["kind"]).slices("kind")
     sums = [(name, part.confidence.sum()) for name, part in slices.items()]
     assert sums == [("early", 50_000), ("late", 25_000)]
+
+
+@pytest.mark.parametrize(
+    ("scale", "cells", "expected"),
+    [
+        ("percent", ["96", "7 %", "0.5"], [0.96, 0.07, 0.005]),
+        ("log", ["0", "-inf", "-0.6931471805599453"], [1, 0, 0.5]),
+        ("log10", ["−1", "-2"], [0.1, 0.01]),
+        ("logit", ["0", "-1000", "1.0986122886681098"], [0.5, 0, 0.75]),
+    ],
+)
+def test_a_named_scale_is_converted(read, scale, cells, expected):
+    found = read("confidence\n" + "\n".join(cells), labelled=False, scale=scale)
+    assert found.confidence == pytest.approx(expected, abs=1e-15)
+
+
+def test_fractions_read_as_percent_are_pointed_out(read):
+    assert "leave out --scale" in read("confidence,correct\n0.9,1", scale="percent").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [("", "the number is missing"), ("inf", "not finite"), ("1,234", "decimals or thousands")],
+)
+def test_a_feature_must_be_a_clear_number(refusal, cell, message):
+    assert message in refusal(f"confidence;correct;size\n1;1;{cell}", features=["size"])

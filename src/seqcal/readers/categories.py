@@ -1,6 +1,7 @@
 """Columns that sort items into kinds, held as one small number an item."""
 
 import unicodedata
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from seqcal.metrics.samples import Integers
 from seqcal.readers.matching import fold
-from seqcal.readers.table import Cells
-from seqcal.readers.values import as_text
 
 
 class Categories(NamedTuple):
@@ -24,6 +23,12 @@ class Categories(NamedTuple):
     def of(values: ArrayLike) -> "Categories":
         names, codes = np.unique(np.asarray(values).astype(str), return_inverse=True)
         return Categories(names.tolist(), codes.astype(np.int32))
+
+    def chosen(self, rows: NDArray[np.bool_]) -> "Categories":
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.names)) > 0
+        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        return Categories(list(compress(self.names, used)), renumbered[codes])
 
     def ranks(self) -> NDArray[np.int32]:
         """Codes that follow the order of the names, and so not the order of the rows."""
@@ -38,8 +43,8 @@ class Categories(NamedTuple):
         return {name: rows[name] for name in sorted(rows) if len(rows[name])}
 
 
-def encoded(cells: Cells) -> pa.DictionaryArray:
-    return pc.utf8_normalize(as_text(cells).fill_null(""), "NFD").dictionary_encode()
+def encoded(texts: pa.Array) -> pa.DictionaryArray:
+    return pc.utf8_normalize(texts.fill_null(""), "NFD").dictionary_encode()
 
 
 def joined(chunks: list[pa.DictionaryArray]) -> Categories:

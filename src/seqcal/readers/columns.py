@@ -40,6 +40,9 @@ class ColumnFinder:
             raise self.lacks(f"{wanted!r}.{advice}")
         return found[0]
 
+    def optional(self, wanted: str) -> str | None:
+        return self.find(wanted) if self.matching(wanted) else None
+
     def lacks(self, what: str) -> InputError:
         names = ", ".join(repr(name[:40]) for name in self.names if name) or "none"
         return InputError(f"{self.path}: there is no column {what} Its columns: {names}")

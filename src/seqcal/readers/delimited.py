@@ -13,7 +13,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from seqcal.errors import InputError
-from seqcal.readers.dialect import Dialect, find_header, is_simply_quoted, settle_quotes
+from seqcal.metrics.samples import Integers
+from seqcal.readers.dialect import (
+    Dialect,
+    find_header,
+    is_simply_quoted,
+    merges_rows,
+    settle_quotes,
+)
 from seqcal.readers.table import BATCH_ROWS, Batch, Cells
 
 
@@ -28,13 +35,21 @@ class DelimitedTable:
             )
 
     def batches(self, names: Sequence[str]) -> Iterator[Batch]:
+        for rows, columns in self._filled_rows():
+            yield {n: Cells(self.path, n, columns[self.names.index(n)], rows) for n in names}
+
+    def rows(self) -> Iterator[pa.RecordBatch]:
+        for _, columns in self._filled_rows():
+            yield pa.record_batch(columns, names=self.names)
+
+    def _filled_rows(self) -> Iterator[tuple[Integers, list[pa.Array]]]:
         done = self._header_row
         for columns in self._columns():
             rows = done + 1 + np.arange(len(columns[0]))
             done += len(rows)
             if (blank := _blank_rows(columns)).any():
                 rows, columns = rows[~blank], [column.filter(~blank) for column in columns]
-            yield {n: Cells(self.path, n, columns[self.names.index(n)], rows) for n in names}
+            yield rows, columns
 
     def _columns(self) -> Iterator[list[pa.Array]]:
         """Arrow reads a regular file. From any irregular row on, the slower `csv` takes over."""
@@ -71,6 +86,8 @@ class DelimitedTable:
             for number, row in enumerate(dialect.rows(self.path), 1):
                 if number <= done:
                     continue
+                if "\n" in (text := "".join(row)) or "\r" in text:
+                    self._refuse_merged(number, row)
                 if len(row) == width:
                     yield row
                     continue
@@ -83,6 +100,14 @@ class DelimitedTable:
                 f"{self.path}, row {number + 1}: a quoted cell is not closed properly ({error}). "
                 'Text with a quote goes in quotes, with its own doubled: "say ""hi"""'
             ) from None
+
+    def _refuse_merged(self, number: int, row: list[str]) -> None:
+        if merges_rows(row, self._dialect.separator):
+            raise InputError(
+                f"{self.path}, row {number}: a quote opens here and closes on a later line, but "
+                "those lines look like rows of their own. If they are, put each text with a quote "
+                'in quotes, with its own doubled: "say ""hi""". If not, use JSON Lines or Parquet'
+            )
 
     def _wrong_width(self, number: int, row: list[str]) -> InputError:
         message = (

@@ -1,6 +1,7 @@
 """How a delimited file is written: its separator, its header's row, and what its quotes mean."""
 
 import csv
+import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -86,3 +87,24 @@ def settle_quotes(path: Path, dialect: Dialect) -> Dialect:
     except csv.Error:
         swallows = True
     return replace(dialect, quoted=not swallows)
+
+
+def merges_rows(row: list[str], separator: str) -> bool:
+    """Whether a cell's two quotes may be strays, in two rows with numbers in the same places."""
+
+    def shape(cells: list[str]) -> list[bool]:
+        return [bool(re.fullmatch(r"[-+\d.,eE% ]*\d[% ]*", cell)) for cell in cells]
+
+    for at, cell in enumerate(row):
+        first, *others = re.split(r"\r\n?|\n", cell)
+        if not others:
+            continue
+        upper, lower = (
+            row[:at] + first.split(separator),
+            others[-1].split(separator) + row[at + 1 :],
+        )
+        if len(upper) == len(lower) == len(row):
+            numbers = list(zip(shape(upper), shape(lower), strict=True))
+            if any(map(all, numbers)) or not any(shape(row[:at] + row[at + 1 :])):
+                return True
+    return False

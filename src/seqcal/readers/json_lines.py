@@ -1,6 +1,7 @@
 """JSON Lines: one object a line."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -40,6 +41,30 @@ class JsonLinesTable:
             }
             start += len(lines)
 
+    def rows(self) -> Iterator[pa.RecordBatch]:
+        """A key keeps its type if it has one throughout, and is otherwise written as JSON text."""
+        kinds: dict[str, set[type]] = defaultdict(set)
+        for records in self._blocks():
+            for record in records:
+                for key, value in record.items():
+                    kinds[key].add(str if _is_huge(value) else type(value))
+        types = {key: _common_type(seen - {type(None)}) for key, seen in kinds.items()}
+        for records in filter(None, self._blocks()):
+            columns = {}
+            for key, kind in types.items():
+                values = [record.get(key) for record in records]
+                columns[key] = pa.array(
+                    map(_spelled, values) if kind == pa.string() else values, kind
+                )
+            yield pa.record_batch(columns)
+
+    def _blocks(self) -> Iterator[list[dict[str, Any]]]:
+        start = 1
+        for block in blocks_of_lines(self.path):
+            lines = block.splitlines()
+            yield [record for _, record in self._records(lines, start)]
+            start += len(lines)
+
     def _read_uniform(
         self, block: bytes, lines: list[bytes], start: int, names: Sequence[str]
     ) -> pa.Table | None:
@@ -76,11 +101,7 @@ class JsonLinesTable:
                 f"{self.path}, line {number}, column {name!r}: "
                 "holds a list or an object, where one value is needed"
             )
-        if value is None:
-            return None
-        # JSON has one kind of number, in which 7.0 is 7.
-        text = value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
-        return text.encode(errors="backslashreplace")
+        return _spelled(value)
 
     def _records(self, lines: list[bytes], start: int) -> Iterator[tuple[int, dict[str, Any]]]:
         for number, line in enumerate(lines, start):
@@ -98,3 +119,23 @@ class JsonLinesTable:
                     f"{self.path}, line {number}: {cause}. JSON Lines has one whole object a line"
                 )
             yield number, record
+
+
+def _spelled(value: object) -> bytes | None:
+    if value is None:
+        return None
+    if not isinstance(value, str):
+        # JSON has one kind of number, in which 7.0 is 7.
+        value = json.dumps(value, ensure_ascii=False).removesuffix(".0")
+    return value.encode(errors="backslashreplace")
+
+
+def _is_huge(value: object) -> bool:
+    """Whether a whole number is more than a float holds exactly."""
+    return isinstance(value, int) and abs(value) > 2**53
+
+
+def _common_type(kinds: set[type]) -> pa.DataType:
+    if kinds == {int, float}:
+        return pa.float64()
+    return ARROW_TYPES.get(kinds.pop(), pa.string()) if len(kinds) == 1 else pa.string()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from seqcal.errors import InputError
 from seqcal.readers.columns import ColumnFinder, Columns
-from seqcal.readers.matching import matches
+from seqcal.readers.matching import comparison, matches
 from seqcal.readers.table import Batch
 from seqcal.readers.values import as_labels, as_outcomes
 
@@ -37,9 +37,7 @@ class OutcomeColumn:
 class TextComparison:
     def __init__(self, prediction: str, reference: str, normalize: bool) -> None:
         self.names = [prediction, reference]
-        self.description = f"{prediction!r} equals {reference!r}"
-        if normalize:
-            self.description += " but for case, accents, spaces and punctuation"
+        self.description = comparison(repr(prediction), repr(reference), normalize)
         self._normalize = normalize
         self._empty_references = 0
         self._first_empty = ""
@@ -81,7 +79,8 @@ def choose_judge(finder: ColumnFinder, columns: Columns, normalize: bool) -> Jud
     elif normalize and not finder.matching(columns.prediction or "prediction"):
         raise finder.lacks(f"{columns.prediction or 'prediction'!r} for --normalize to compare.")
     prediction = finder.find(columns.prediction or "prediction", "--prediction")
-    reference = finder.find(columns.reference or "reference", "--reference")
+    advice = "--reference, or give a file of them with --references"
+    reference = finder.find(columns.reference or "reference", advice)
     if prediction == reference:
         raise InputError(f"{finder.path}: column {prediction!r} can't be compared with itself")
     return TextComparison(prediction, reference, normalize)

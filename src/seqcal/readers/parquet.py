@@ -28,6 +28,10 @@ class ParquetTable:
                 yield {name: Cells(self.path, name, batch[name], rows) for name in names}
                 done += len(batch)
 
+    def rows(self) -> Iterator[pa.RecordBatch]:
+        with self._opened() as file:
+            yield from file.iter_batches(BATCH_ROWS)
+
     @contextmanager
     def _opened(self) -> Iterator[pq.ParquetFile]:
         with self.path.open("rb") as stream:

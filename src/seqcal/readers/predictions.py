@@ -15,7 +15,8 @@ from seqcal.readers.matching import comparison, edit_distances, matches
 from seqcal.readers.table import BATCH_ROWS
 from seqcal.scores import Evidence, Scores
 
-Texts = np.ndarray[Any, np.dtypes.StringDType]
+Texts = NDArray[Any]
+TEXT = np.dtypes.StringDType()
 
 
 class Predictions:
@@ -51,7 +52,7 @@ class Predictions:
         missed: int = 0,
         source_rows: Callable[[], Iterator[pa.RecordBatch]] | None = None,
     ) -> None:
-        placeholder = np.zeros(np.shape(confidence), dtype=bool) if correct is None else correct
+        placeholder = np.zeros(_length(confidence), dtype=bool) if correct is None else correct
         self.confidence, outcomes = checked(confidence, placeholder)
         self.correct = None if correct is None else outcomes
         self.judged_by, self.notes, self.missed = judged_by, list(notes), missed
@@ -146,9 +147,17 @@ class Predictions:
                 raise InputError(f"confidence has {len(self)} values and {name} has {len(values)}")
 
 
+def _length(values: object) -> int:
+    return len(values) if isinstance(values, Sized) else 1
+
+
 def as_texts(values: ArrayLike) -> Texts:
     if isinstance(values, np.ndarray) and values.dtype.kind == "T":
         return values
+    if isinstance(values, pa.ChunkedArray):
+        return np.concatenate([as_texts(chunk) for chunk in values.chunks])
+    if isinstance(values, pa.StringArray) and not values.null_count:
+        return np.array(values.to_pylist(), dtype=TEXT)
     cells = np.asarray(values, dtype=object)
     if cells.ndim != 1:
         raise InputError(f"texts have shape {cells.shape}, and must be one an item")
@@ -156,4 +165,4 @@ def as_texts(values: ArrayLike) -> Texts:
     for index, cell in enumerate(cells):
         if not isinstance(cell, str | int | np.integer):
             raise InputError(f"text {index} is {cell!r}, not a string. If it is empty, write ''")
-    return cells.astype(np.dtypes.StringDType())
+    return cells.astype(TEXT)

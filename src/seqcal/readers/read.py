@@ -1,13 +1,21 @@
 """The one way in, for every format."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
 
 from seqcal.errors import InputError
 from seqcal.readers.columns import Columns
-from seqcal.readers.formats import open_table
-from seqcal.readers.plain import _read
+from seqcal.readers.formats import RECOGNISERS, format_of
+from seqcal.readers.logits import read_logits
+from seqcal.readers.plain import read_plain
 from seqcal.readers.predictions import Predictions
+from seqcal.readers.references.rows import judged_by_ids
+from seqcal.readers.request import Request
+from seqcal.readers.text_files import utf8
 
 
 def read_predictions(
@@ -41,10 +49,39 @@ def read_predictions(
     keep_texts   keep whichever of `ids`, `texts` and `references` the input has
     distances    measure each text's edit distance from its reference
     """
-    path, columns = Path(path), columns or Columns()
-    try:
-        table = open_table(path, file_format, columns.expected)
-        return _read(path, table, columns, normalize, categories)
-    except UnicodeDecodeError as error:
-        near = error.object[max(error.start - 20, 0) : error.end + 10]
-        raise InputError(f"{path}, near {near!r}: not UTF-8 text. Save it as UTF-8") from None
+    request = Request(
+        path=Path(path),
+        columns=columns or Columns(),
+        references=None if references is None else Path(references),
+        normalize=normalize,
+        scale=scale,
+        score=score,
+        unit=unit,
+        categories=list(dict.fromkeys(categories)),
+        features=list(dict.fromkeys(features)),
+        labelled=labelled,
+        keep_texts=keep_texts,
+        distances=distances,
+    )
+    name = format_of(request, file_format)
+    if name in RECOGNISERS:
+        from seqcal.readers.recognisers.reading import read_recognised
+
+        return read_recognised(request, name)
+    if name == "npz":
+        return _read_archive(request)
+    with utf8(request.path):
+        return read_plain(request, name)
+
+
+def _read_archive(request: Request) -> Predictions:
+    request.refuse("unit")
+    if not request.labelled or request.references is None:
+        return read_logits(request)
+    found = read_logits(replace(request, labelled=False))
+    if found.ids is None or found.texts is None or found.evidence.kind == "classes":
+        raise InputError(f"{request.path}: --references needs sequences, 'ids' and 'alphabet'")
+    ids, texts = (
+        pa.chunked_array([np.strings.strip(each).tolist()]) for each in (found.ids, found.texts)
+    )
+    return judged_by_ids(request, found, ids, texts)

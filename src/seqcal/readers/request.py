@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from seqcal.errors import InputError
 from seqcal.readers.columns import Columns
 
 
@@ -23,3 +24,10 @@ class Request:
     labelled: bool = True
     keep_texts: bool = False
     distances: bool = False
+
+    def refuse(self, *options: str) -> None:
+        """Options that mean nothing for this format are not passed over in silence."""
+        given = vars(self) | vars(self.columns)
+        for option in options:
+            if given[option]:
+                raise InputError(f"{self.path}: --{option} does not apply to this format")

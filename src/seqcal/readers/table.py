@@ -48,6 +48,9 @@ class Table(Protocol):
 
     def batches(self, names: Sequence[str]) -> Iterator[Batch]: ...
 
+    def rows(self) -> Iterator[pa.RecordBatch]:
+        """Every column of the rows that `batches` gives, with one schema throughout."""
+
 
 def name_key(name: str) -> str:
     """What two spellings of a column's name share."""

@@ -1,0 +1,1 @@
+"""The files that OCR and speech tools write, turned into items and judged by their references."""
