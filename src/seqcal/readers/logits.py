@@ -55,9 +55,8 @@ class Arrays:
 
 
 def read_logits(request: Request) -> Predictions:
+    request.refuse("features", "prediction")
     try:
-        if request.features or request.columns.prediction:
-            raise InputError("logits give their own predictions and features, so name neither")
         if not is_zipfile(request.path):
             raise InputError("not an .npz archive, or one cut short. Write it with numpy.savez")
         with np.load(request.path, allow_pickle=False) as archive:
@@ -69,10 +68,12 @@ def read_logits(request: Request) -> Predictions:
 def _predictions(arrays: Arrays, request: Request) -> Predictions:
     logits = _logits(arrays, request)
     items, id_key = len(logits), request.columns.id or "ids"
+    # A references file may hold the categories that the archive lacks.
+    categories = [key for key in request.categories if key in arrays or not request.references]
     known = dict(
         confidence=logits.score(request.score),
         evidence=logits.scored_by(request.score),
-        categories={key: arrays.column(key, items) for key in request.categories},
+        categories={key: arrays.column(key, items) for key in categories},
         ids=arrays.column(id_key, items) if request.columns.id or id_key in arrays else None,
     )
     if isinstance(logits, ClassLogits):
@@ -106,17 +107,17 @@ def _logits(arrays: Arrays, request: Request) -> ClassLogits | CtcFrames | Decod
 def _classes(
     arrays: Arrays, request: Request, logits: ClassLogits, known: dict[str, Any]
 ) -> Predictions:
-    if request.references or request.normalize or request.unit or request.columns.correct:
+    if request.references or request.normalize or request.columns.correct:
         raise InputError(
             "class logits are judged by their labels, "
-            "so they can't go with --references, --normalize, --unit or --correct"
+            "so they can't go with --references, --normalize or --correct"
         )
     names = arrays.optional("alphabet")
     if names is not None and names.shape != (logits.classes,):
         raise InputError(f"'alphabet' must name each of the {logits.classes} classes")
 
     def named(classes: Array) -> Array | None:
-        if not request.keep_texts:
+        if request.labelled and not request.keep_texts:
             return None
         return (classes if names is None else names[classes]).astype(np.dtypes.StringDType())
 
@@ -139,10 +140,15 @@ def _sequences(
     arrays: Arrays, request: Request, logits: CtcFrames | DecoderSteps, known: dict[str, Any]
 ) -> Predictions:
     columns = request.columns
-    compare = request.normalize or request.references or columns.reference
+    compare = request.normalize or columns.reference
+    if compare and columns.correct:
+        raise InputError("--correct gives the outcomes, so no texts are compared or normalised")
     judged = columns.correct or ("correct" in arrays and not compare)
     if request.labelled and not judged:
-        references = arrays.column(columns.reference or "references", len(logits))
+        key = columns.reference or "references"
+        references = arrays.column(key, len(logits))
+        if references.dtype.kind not in "UT":
+            raise InputError(f"{key!r} must hold texts: as a number, 007 would be 7")
         return Predictions.from_texts(
             **known, texts=logits.texts, references=references, normalize=request.normalize
         )
