@@ -6,11 +6,9 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from seqcal.cli.evaluate import evaluate
 from seqcal.errors import InputError
 
 TABLE = """confidence,prediction,reference,kind
@@ -24,17 +22,16 @@ TABLE = """confidence,prediction,reference,kind
 
 
 @pytest.fixture
-def run(tmp_path):
-    app = typer.Typer()
-    app.command()(evaluate)
-
+def run(seqcal, tmp_path):
     def run(*options, table=TABLE):
-        (path := tmp_path / "t.csv").write_text(table, encoding="utf-8")
-        return CliRunner().invoke(
-            app, [str(path), *options], catch_exceptions=False, env={"COLUMNS": "80"}
-        )
+        (tmp_path / "t.csv").write_text(table, encoding="utf-8")
+        return seqcal("evaluate", "t.csv", *options)
 
     return run
+
+
+def values(result):
+    return {name: each["value"] for name, each in json.loads(result.stdout)["metrics"].items()}
 
 
 def test_json_has_the_count_and_each_metric_with_its_interval(run):
@@ -85,9 +82,81 @@ def test_the_table_is_in_percent_with_intervals_and_the_floor(run):
     assert re.search(r"Accuracy +50\.00 +18\.76-81\.24", shown)
     assert re.search(r"ECE +36\.67 +0\.00-", shown)
     assert re.search(r"code +3 +33\.33", shown)
-    assert "ECE is within its noise floor" in shown
-    overconfident = run(table="confidence,correct\n" + "0.9,1\n0.9,0\n" * 50).stdout
-    assert "ECE is above its noise floor" in overconfident
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        ("0.9,1\n0.6,0\n", "too few items to tell"),
+        (("0.75,1\n" * 3 + "0.75,0\n") * 200, "matches accuracy"),
+        ("0.9,1\n0.9,0\n" * 50, "is too high: it is off by 40.00 points"),
+        ("0.1,1\n0.1,0\n" * 50, "is too low: it is off by 40.00 points"),
+        ("0.1,1\n0.9,0\n" * 50, "too high at some levels and too low at others"),
+        ("0.995,1\n" * 5000, "close to accuracy: it is off by 0.50 points"),
+    ],
+    ids=range(6),
+)
+def test_the_verdict_says_which_way_and_how_far(run, rows, verdict):
+    assert verdict in run(table="confidence,correct\n" + rows).stdout
+
+
+def test_json_stays_valid_where_a_metric_is_undefined_or_infinite(run):
+    def refuse(constant):
+        raise AssertionError(constant)
+
+    for rows, name, expected in (("1,1\n", "auroc", None), ("1,0\n0,1\n", "nll", "Infinity")):
+        shown = run("--json", table="confidence,correct\n" + rows).stdout
+        assert json.loads(shown, parse_constant=refuse)["metrics"][name]["value"] == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "value"),
+    [
+        (["--ece-p", "inf"], 0.8),
+        (["--ece-range", "0.75", "1", "--bins", "1"], 2.5 / 3 - 1 / 3),
+        (["--ece-proxy", "upper", "--bins", "1"], 0.5),
+        (["--ece-proxy", "lower", "--ece-closed", "left", "--bins", "5"], (0.2 + 1.4) / 6),
+        (["--ece-scheme", "equal_mass", "--bins", "2"], (0.1 + 1.5) / 6),
+    ],
+)
+def test_ece_settings_add_a_metric_and_leave_the_standard_one(run, options, value):
+    found = values(run("--json", "--bins", "10", *options))
+    assert found["custom_ece"] == pytest.approx(value)
+    bins = options[options.index("--bins") + 1] if "--bins" in options else "10"
+    assert found["ece"] == values(run("--json", "--bins", bins))["ece"]
+
+
+def test_answers_within_an_edit_distance_count_as_right(run):
+    result = json.loads(run("--json", "--within-edits", "1", "--within-edits", "2").stdout)
+    found = {n: each["metrics"]["accuracy"]["value"] for n, each in result["within_edits"].items()}
+    assert found == {"1": 4 / 6, "2": 5 / 6}
+    with pytest.raises(InputError, match="needs texts and references"):
+        run("--within-edits", "1", table="confidence,correct\n0.5,1\n")
+
+
+def test_out_of_distribution_items_need_no_labels(run, tmp_path):
+    (tmp_path / "other.csv").write_text("confidence\n0.1\n0.7\n")
+    found = values(run("--json", "--ood", "other.csv", "--slice", "kind"))
+    assert found["ood_auroc"] == pytest.approx((6 + 3.5) / 12)
+
+
+def test_groups_that_err_together_widen_the_interval(run):
+    table = "page,confidence,correct\n" + "".join(f"{n},0.7,{n % 2}\n" * 50 for n in range(20))
+    alone, paged = (
+        json.loads(run("--json", *options, table=table).stdout)["metrics"]["accuracy"]
+        for options in ([], ["--group", "page"])
+    )
+    assert alone["low"] > 0.46 and paged["low"] < 0.3
+
+
+def test_class_logits_get_the_class_metrics(seqcal, tmp_path):
+    np.savez(tmp_path / "t.npz", logits=np.log([[0.8, 0.2], [0.4, 0.6]]), labels=[0, 0])
+    found = values(seqcal("evaluate", "t.npz", "--json"))
+    assert found["class_nll"] == pytest.approx(-np.log(0.8 * 0.4) / 2)
+    assert found["macro_f1"] == pytest.approx(1 / 3)
+    margin = values(seqcal("evaluate", "t.npz", "--json", "--score", "margin"))
+    assert margin["mean_confidence"] == pytest.approx(0.4)
+    assert "Class NLL" in seqcal("evaluate", "t.npz").stdout
 
 
 def test_the_users_text_is_shown_and_not_obeyed(run):
@@ -100,10 +169,10 @@ def test_the_users_text_is_shown_and_not_obeyed(run):
 def test_it_runs_in_an_ascii_terminal_without_torch_or_snakemake(tmp_path):
     (path := tmp_path / "t.csv").write_text(TABLE.replace("word", "词"), encoding="utf-8")
     script = """
-import sys, pathlib
-from seqcal.cli.evaluate import evaluate
+import sys
+from seqcal.cli.main import app
 assert not {"numpy", "pyarrow"} & set(sys.modules)
-evaluate(pathlib.Path(sys.argv[1]), slice_by=["kind"])
+app(["evaluate", sys.argv[1], "--slice", "kind"], standalone_mode=False)
 assert not {"torch", "snakemake", "scipy"} & set(sys.modules)
 """
     done = subprocess.run(

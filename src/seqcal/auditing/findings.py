@@ -71,7 +71,7 @@ def examine(name: str, subject: Subject, calibration: Calibration, bins: int) ->
     curve = RiskCurve(name, figures.risk_points(items.samples), (), certified)
     for fix in (fix for fix in fixes if fix.chosen and fix.name != NONE):
         fixed = folded.samples._replace(confidence=folds.confidence[fix.name])
-        note = f"after {fix.name}, {len(fixed.correct):,} held out"
+        note = f"{fix.name} fix, {len(fixed.correct):,} held-out items"
         diagrams.append(Diagram(note, figures.reliability_rows(fixed, bins), fix.metrics))
         if calibration.threshold_on == "calibrated":
             before = figures.risk_points(folded.samples)

@@ -34,15 +34,17 @@ def apply(
     from seqcal.auditing.scoring import scored_rows
     from seqcal.auditing.sheets import write_rows, writer_for
     from seqcal.calibrators.calibration import Calibration
+    from seqcal.readers.formats import format_of
+    from seqcal.readers.request import Request
 
     check_output(out, calibrator, file, reading.references)
     writer_for(out)
     calibration = Calibration.load(calibrator, trust=trust or ())
-    source = calibration.source
-    reading = replace(reading, score=reading.score or source.score)
-    # Logits bring their own features, and a table has them as columns.
-    columns = calibration.features if source.kind == "scores" and not source.score else ()
-    predictions = reading.read(file, labelled=False, features=columns)
+    reading = replace(reading, score=reading.score or calibration.source.score)
+    # Logits give their own features, and have no rows that would carry their answers.
+    logits = format_of(Request(file), reading.file_format) == "npz"
+    features = () if logits else calibration.features
+    predictions = reading.read(file, labelled=False, features=features, keep_texts=logits)
     applied = calibration.apply(predictions, score=reading.score)
     write_rows(out, scored_rows(file, predictions, applied, prefix))
 

@@ -6,12 +6,13 @@ from seqcal.errors import InputError
 
 
 def check_output(out: Path, *inputs: Path | None) -> None:
-    if out.exists() and not out.is_file():
+    if not out.exists():
+        return
+    if not out.is_file():
         raise InputError(f"{out}: is a folder or a device. Give --out the name of a file")
-    for source in filter(None, inputs):
-        # A folder is an input through each file in it.
-        for each in source.iterdir() if source.is_dir() else [source]:
-            if out.exists() and each.exists() and out.samefile(each):
-                raise InputError(
-                    f"{out}: is an input, and is not overwritten. Choose another --out"
-                )
+    for source in (each for each in inputs if each and each.exists()):
+        if out.samefile(source):
+            raise InputError(f"{out}: is an input, and is not overwritten. Choose another --out")
+        # No reader takes a page, and any other file of a folder may be an input.
+        if out.suffix != ".html" and out.resolve().is_relative_to(source.resolve()):
+            raise InputError(f"{out}: is an input, since it lies in {source}. Choose another --out")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz.distance import Prefix
+
 from seqcal.report.charts import Chart, Line, Panel, Point, chart
 from seqcal.report.plots import Axis
 from seqcal.report.tables import Estimate
@@ -65,6 +67,14 @@ class Mistake:
     confidence: float
     prediction: str | None = None
     reference: str | None = None
+
+    def excerpts(self, longest: int) -> list[str]:
+        """The two texts. Longer ones start shortly before their first difference."""
+        texts = [self.prediction or "", self.reference or ""]
+        start = Prefix.similarity(texts[0], texts[1]) - longest // 4
+        if start <= 0 or max(map(len, texts)) <= longest:
+            return texts
+        return ["\N{HORIZONTAL ELLIPSIS}" + text[start:] for text in texts]
 
 
 def risk_chart(curves: Sequence[RiskCurve], max_error: float) -> Chart:
