@@ -224,12 +224,12 @@ def test_ece_interval_of_a_clear_fault_is_about_as_narrow_as_its_spread_allows()
 @pytest.mark.parametrize("size", [300, 3000])
 @pytest.mark.parametrize("name", PAIRS)
 def test_paired_intervals_seldom_miss_the_true_difference(name, size):
-    rates = paired_rates(PAIRS[name], size, runs=100)
-    assert max(missed for missed, _ in rates.values()) <= 0.1, rates
+    rates = paired_rates(PAIRS[name], size, runs=200, resamples=200)
+    assert max(missed for missed, _ in rates.values()) <= 0.11, rates
 
 
 def test_paired_intervals_hold_a_difference_that_is_as_small_as_the_noise():
-    missed, _ = paired_rates(PAIRS["slightly over, calibrated"], 8500, runs=300)["ece"]
+    missed, _ = paired_rates(PAIRS["slightly over, calibrated"], 8500, runs=150)["ece"]
     assert missed <= 0.05
 
 

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from math import ceil, floor, inf, sqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.metrics.bin_noise import Residuals, group_noise
-from seqcal.metrics.binning import Binning, Bins, Proxy, Scheme, Side
+from seqcal.metrics.binning import Binning, Bins
 from seqcal.metrics.calibration import check_power, debiased
 from seqcal.metrics.intervals import Estimate, Resampling, ranked_with, shrink, wilson_bound
 from seqcal.metrics.samples import Floats, Integers, Samples, checked
@@ -22,24 +23,21 @@ def ece_estimate(
     correct: ArrayLike,
     bins: int = 15,
     *,
-    scheme: Scheme = "equal_range",
-    within: tuple[float, float] = (0, 1),
-    proxy: Proxy = "mean",
-    closed: Side = "right",
     p: float = 1,
     groups: ArrayLike | None = None,
     resamples: int = 1000,
     level: float = 0.95,
     seed: int = 0,
+    **settings: Any,
 ) -> Estimate:
     """`ece` under any of its settings, with an interval."""
     check_power(p)
-    binning = Binning(bins, scheme, within, proxy, closed)
+    binning = Binning(bins, **settings)
     plan = Resampling(resamples, level, seed)
     samples, plan = ranked_with(checked(confidence, correct), groups, plan)
     rows, filled = binning.rows(samples), binning.split(samples)
     samples = samples.take(rows)
-    if proxy != "mean":
+    if binning.proxy != "mean":
         samples = Samples(np.repeat(filled.expected / filled.size, filled.size), samples.correct)
     return gap_estimate(samples, filled, plan.among(rows), p)
 

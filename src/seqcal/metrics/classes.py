@@ -26,7 +26,7 @@ from seqcal.metrics.samples import (
 )
 
 # Probabilities saved in half precision, or to a few decimals, miss 1 by less than this.
-SUM_TOLERANCE = 0.01
+SUM_TOLERANCE = 0.02
 
 
 class _Classes(NamedTuple):

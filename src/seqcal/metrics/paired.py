@@ -62,9 +62,10 @@ def paired_difference(
             step * _brier_reach(one, other),
         ),
     }
-    theirs = _ranking(other)
-    for name, ours, step in _ranking(one):
-        estimates[name] = difference(ours, next(theirs)[1], step)
+    for (name, ours, our_step), (_, theirs, their_step) in zip(
+        _ranking(one), _ranking(other), strict=True
+    ):
+        estimates[name] = difference(ours, theirs, max(our_step, their_step))
     return estimates
 
 
