@@ -14,6 +14,7 @@ BOTH = "confidence,prediction,reference,correct\n0.5,Cat,cat,0\n0.5,a,b,1\n"
         ("NA", "null", False, False),
         ("", "NA", False, False),
         ("", "", True, True),
+        ("a\u00a0b", "a b", True, True),
         (" cat ", "cat", True, True),
         ("caf\u00e9", "cafe\u0301", True, True),
         ("Café!", "cafe", False, True),

@@ -63,8 +63,8 @@ def test_tesseracts_words_stay_text_and_are_aligned_with_running_text(match):
     ]
     assert found.missed == 2
     assert "is read as the text of 'p'" in found.notes[0]
-    assert "2 words have no output" in found.notes[1]
-    assert "the accuracy 33.33%" in found.notes[1]
+    assert "no confidence, for 2 words" in found.notes[1]
+    assert "accuracy is 33.33%" in found.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,10 @@ BOX_FILES = {
     "gt_p.txt": "".join(
         f"{x},{y},{x + w},{y},{x + w},{y + h},{x},{y + h},{text}\n" for x, y, w, h, text in BOXES
     ),
+    "p.gt.txt": "".join(
+        f"{x}.0\t{y}\t{x + w}\t{y}\t{x + w}\t{y + h}\t{x}\t{y + h}e0\t{t}\n"
+        for x, y, w, h, t in BOXES
+    ),
     "p.txt": "".join(f'{x}, {y}, {x + w}, {y + h}, "{text}"\n' for x, y, w, h, text in BOXES),
     "labels.txt": "scans/p.png\t"
     + json.dumps(
@@ -114,7 +118,7 @@ def test_boxes_decide_which_reference_a_word_has(match, name):
     found = match({"p.tsv": page}, {name: BOX_FILES[name]})
     assert outcomes(found) == [("a", "b", False), ("b", "b", True), ("z", "", False)]
     assert found.missed == 1
-    assert "1 words lie where the references say not to score" in found.notes[0]
+    assert "left out 1 word where the references say not to score" in found.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -139,8 +143,8 @@ def test_a_folder_of_pages_is_grouped_by_page(match):
     found = match(pages, truth)
     assert found.correct.tolist() == [True, False] * 11
     assert (found.group, len(set(found.groups())), found.missed) == ("page", 11, 4)
-    assert "1 pages have no reference and are left out, such as '0'" in found.notes[0]
-    assert "2 pages have no output at all, such as '12'" in found.notes[2]
+    assert "left out 1 page with no reference, such as '0'" in found.notes[0]
+    assert "nothing at all was recognised in 2 pages, such as '12'" in found.notes[2]
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
@@ -268,7 +272,7 @@ def test_unlabelled_outputs_give_rows_and_name_the_pages_with_none(read):
         "prediction": ["007", "b"],
         "confidence": [0.9, 0.5],
     }
-    assert "1 pages have no output and so no row, such as 's#2'" in found.notes[0]
+    assert "no confidence, for 1 page, such as 's#2'" in found.notes[0]
 
 
 SAID, TRUTH = {"u.ctm": ctm("a b")}, {"text": "u a b"}

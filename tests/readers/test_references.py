@@ -26,7 +26,7 @@ def test_each_form_gives_the_same_outcomes(match, name):
     found = match(OUTPUTS, {name: REFERENCES[name]}, distances=True)
     assert found.references.tolist() == ["NA", "a b", "", "NA"]
     assert found.correct.tolist() == [True, True, True, False]
-    assert (found.distances.tolist(), found.notes) == ([0, 0, 0, 2], [])
+    assert (found.distances.tolist(), found.missed) == ([0, 0, 0, 2], 0)
 
 
 def test_what_has_no_partner_is_counted_and_the_rest_stays_aligned(match):
@@ -44,8 +44,8 @@ def test_what_has_no_partner_is_counted_and_the_rest_stays_aligned(match):
     assert found.categories["kind"].names == ["x", "z"]
     assert found.slices("font")["serif"].confidence.tolist() == [0.3]
     assert found.missed == 1
-    assert "1 rows have no reference and are left out, such as 'b'" in found.notes[0]
-    assert "1 references have no output, and so no confidence, such as 'd'" in found.notes[1]
+    assert "left out 1 row with no reference, such as 'b'" in found.notes[0]
+    assert "and so no confidence, for 1 reference, such as 'd'" in found.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,7 @@ def test_what_has_no_partner_is_counted_and_the_rest_stays_aligned(match):
         (["a/1.jpg"], "b/1.jpg x", "none of its ids"),
         (["1"], "1 x\n1 y", "'1' has several references"),
         ([""], "1 x", "row 2, column 'id': the id is missing"),
+        (["1"], "1\tx\tserif", "line 1: a list has an id and a text"),
         (["1"], "\n", "there are no references"),
     ],
 )
@@ -64,6 +65,12 @@ def test_ids_that_are_unclear_are_refused(match, ids, references, message):
     outputs = "id,prediction,confidence\n" + "".join(f"{name},x,1\n" for name in ids)
     with pytest.raises(InputError, match=message):
         match({"o.csv": outputs}, {"text": references})
+
+
+def test_references_that_look_like_the_wrong_ones_are_pointed_out(match):
+    empty, wrong = match(OUTPUTS, {"r.csv": "id,reference\n7,\n007,\nx,y"}).notes
+    assert "the reference of '7' is empty (2 in all)" in empty
+    assert "no output matches it" in wrong
 
 
 def test_logits_are_judged_by_a_references_file(match):

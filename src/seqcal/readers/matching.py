@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from seqcal.text import Alphabet
 
 ENGLISH = Alphabet()
+NO_BREAK_SPACE = "[\u00a0\u202f]"
 
 
 def comparison(prediction: str, reference: str, normalize: bool) -> str:
@@ -45,6 +46,7 @@ def edit_distances(
 def _compared(predictions: pa.Array, references: pa.Array, normalize: bool) -> list[pa.Array]:
     # An accent may be stored in its letter or after it, and is the same text either way.
     pair = [pc.utf8_normalize(texts, "NFD") for texts in (predictions, references)]
+    pair = [pc.replace_substring_regex(texts, NO_BREAK_SPACE, " ") for texts in pair]
     if not normalize:
         return pair
     folded = [pa.array(map(fold, texts.to_pylist()), pa.string()) for texts in pair]
@@ -58,14 +60,14 @@ def fold(text: str) -> str:
     return "".join(map(_fold_character, unicodedata.normalize("NFKC", text)))
 
 
-def is_ideograph(char: str) -> bool:
+def _is_ideograph(char: str) -> bool:
     return unicodedata.name(char, "").startswith("CJK UNIFIED")
 
 
 @cache
 def _fold_character(char: str) -> str:
     """The pipeline's rules, but other scripts are kept: erased, all would match."""
-    if is_ideograph(char):
+    if _is_ideograph(char):
         from seqcal import chinese  # loads a converter that other scripts don't need
 
         return chinese.fold(char)

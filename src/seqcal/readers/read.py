@@ -40,9 +40,9 @@ def read_predictions(
                  where the file doesn't show which
     references   a file or folder of the right answers, matched to the outputs by id
     normalize    compare texts without case, accents, spaces, punctuation and traditional forms
-    scale        how confidences are written: probability, percent, log or logit
+    scale        how confidences are written: probability, percent, log, log10 or logit
     score        which confidence to take from logits, or how to join words' into a line's
-    unit         what an item is, for a recogniser's files: word or line
+    unit         what an item is, for a recogniser's files: word, line or whole
     categories   columns to keep for slicing and grouping
     features     numeric columns to keep for the learned calibrator
     labelled     False ignores any labels, and needs none
@@ -63,7 +63,13 @@ def read_predictions(
         keep_texts=keep_texts,
         distances=distances,
     )
-    name = format_of(request, file_format)
+    found = _read(request, format_of(request, file_format))
+    if request.references and found.correct is not None and not found.correct.any():
+        found.notes.append(f"{request.references}: no output matches it. Is it the right file?")
+    return found
+
+
+def _read(request: Request, name: str) -> Predictions:
     if name in RECOGNISERS:
         from seqcal.readers.recognisers.reading import read_recognised
 

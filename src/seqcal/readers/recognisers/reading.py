@@ -20,6 +20,7 @@ from seqcal.readers.references.regions import category_columns
 from seqcal.readers.request import Request
 from seqcal.readers.text_files import files_in
 from seqcal.readers.tokens import join, split
+from seqcal.readers.wording import counted, unanswered, unreferenced
 
 BY_NAME = {"tesseract": TESSERACT, "paddleocr": PADDLEOCR, "whisper": WHISPER, "ctm": CTM}
 # Resampling fewer groups than this gives no usable interval.
@@ -52,8 +53,8 @@ def read_recognised(request: Request, name: str) -> Predictions:
         notes += _omissions(request, judged, noun, recogniser.document, int(correct.sum()))
     elif judged.silent:
         notes.append(
-            f"{request.path}: {len(judged.silent):,} {recogniser.document}s have no output and so "
-            f"no row, such as {judged.silent[0]!r}. Review those too"
+            f"{request.path}: {unanswered(len(judged.silent), recogniser.document)}, "
+            f"such as {judged.silent[0]!r}. Those get no row, and need review"
         )
 
     ready = {recogniser.document: Categories.of([item.document for item in items])}
@@ -116,26 +117,22 @@ def _unjudged(documents: list[Document], unit: Unit, score: str | None) -> Judge
 
 def _omissions(request: Request, judged: Judged, noun: str, document: str, right: int) -> list[str]:
     notes = list(judged.notes)
-    if judged.unreferenced:
-        notes.append(
-            f"{request.path}: {len(judged.unreferenced):,} {document}s have no reference "
-            f"and are left out, such as {judged.unreferenced[0]!r}"
-        )
+    if lone := judged.unreferenced:
+        notes.append(f"{request.path}: {unreferenced(len(lone), document, lone[0])}")
     if judged.ignored:
         notes.append(
-            f"{request.path}: {judged.ignored:,} {noun}s lie where the references say "
-            "not to score, and are left out"
+            f"{request.path}: left out {counted(judged.ignored, noun)} "
+            "where the references say not to score"
         )
     if judged.missed:
         notes.append(
-            f"{request.references}: {judged.missed:,} {noun}s have no output, and so no "
-            "confidence. They are in no figure: counted as wrong, they would make the accuracy "
-            f"{right / (len(judged.items) + judged.missed):.2%}"
+            f"{request.references}: {unanswered(judged.missed, noun)}. Counting those as wrong, "
+            f"as no figure here does, accuracy is {right / (len(judged.items) + judged.missed):.2%}"
         )
     if judged.silent and noun != document:
         notes.append(
-            f"{request.references}: {len(judged.silent):,} {document}s have no output at all, "
-            f"such as {judged.silent[0]!r}"
+            f"{request.references}: nothing at all was recognised in "
+            f"{counted(len(judged.silent), document)}, such as {judged.silent[0]!r}"
         )
     return notes
 

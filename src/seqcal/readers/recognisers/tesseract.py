@@ -47,8 +47,11 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
         dialect, header_row, names = find_header(path, COLUMNS)
         finder = ColumnFinder(path, names)
         places = {name: names.index(finder.find(name)) for name in COLUMNS}
-        # Tesseract quotes nothing, so a quote is one that it read.
-        rows = replace(dialect, quoted=dialect.separator != "\t").rows(path)
+        # Tesseract quotes nothing, so a quote is one that it read, unless the file was resaved.
+        raw = replace(dialect, quoted=False)
+        header = next(islice(raw.rows(path), header_row - 1, None))
+        resaved = dialect.separator != "\t" or '"' in "".join(header)
+        rows = (dialect if resaved else raw).rows(path)
         at = header_row
         try:
             for at, row in enumerate(islice(rows, header_row, None), header_row + 1):

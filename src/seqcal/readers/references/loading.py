@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from seqcal.errors import InputError
 from seqcal.readers.identifiers import UNKNOWN, locate
@@ -67,6 +68,12 @@ def load_references(
     table = pa.concat_tables(parts, promote_options="default")
     if not len(table):
         raise InputError(f"{path}: there are no references in it")
+    empty = table["id"].filter(pc.and_(pc.equal(table["text"], ""), table["extent"].is_null()))
+    if len(empty):
+        notes.append(
+            f"{path}: the reference of {empty[0].as_py()!r} is empty ({len(empty):,} in all), "
+            "so any text there is wrong. Remove those that have no label"
+        )
     return References(path, table, notes)
 
 

@@ -19,6 +19,7 @@ from seqcal.readers.references.regions import Region, category_columns
 from seqcal.readers.request import Request
 from seqcal.readers.table import BATCH_ROWS
 from seqcal.readers.tokens import join, nearest_runs, parse_choices, split
+from seqcal.readers.wording import unanswered, unreferenced
 
 
 def judged_by_ids(
@@ -85,16 +86,13 @@ def _match(request: Request, ids: pa.ChunkedArray, texts: pa.ChunkedArray) -> Ma
 
     notes = list(references.notes)
     if not found.all():
-        example = ids[int(found.argmin())].as_py()
-        notes.append(
-            f"{request.path}: {np.count_nonzero(~found):,} rows have no reference "
-            f"and are left out, such as {example!r}"
-        )
+        lone = unreferenced(len(found) - int(found.sum()), "row", ids[int(found.argmin())].as_py())
+        notes.append(f"{request.path}: {lone}")
     used = np.bincount(places[found], minlength=len(known)) > 0
     if missed := int(np.count_nonzero(~used)):
         notes.append(
-            f"{references.path}: {missed:,} references have no output, and so no confidence, "
-            f"such as {known[int(used.argmin())].as_py()!r}. They are in no figure"
+            f"{references.path}: {unanswered(missed, 'reference')}, "
+            f"such as {known[int(used.argmin())].as_py()!r}. No figure counts those"
         )
     table = table.drop_columns(["id", "part", "extent"]).take(places[found])
     if pc.any(table["marked"]).as_py():

@@ -8,8 +8,11 @@ from seqcal.errors import InputError
 from seqcal.readers.references.regions import Extent, Region, around
 from seqcal.readers.text_files import member, number, numbered_lines, parse_json, read_text
 
+COORDINATE = r"-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
 # Eight coordinates as in ICDAR 2015, or four and a quoted text as in ICDAR 2013.
-ICDAR_LINE = re.compile(r'((?:-?\d+, ?){8})(.*)|((?:-?\d+(?:, ?| )){4})"(.*)"')
+ICDAR_LINE = re.compile(
+    rf'((?:"?{COORDINATE}"?[,;\t] ?){{8}})(.*)|((?:{COORDINATE}(?:, ?| )){{4}})"(.*)"'
+)
 PAGE_BREAK = "\f"
 
 
@@ -22,10 +25,12 @@ def list_entry(line: str) -> tuple[str, str]:
 def read_list(path: Path) -> Iterator[Region]:
     for line_number, line in numbered_lines(path):
         name, text = list_entry(line)
+        place = f"{path}, line {line_number}"
+        if "\t" in text:
+            raise InputError(f"{place}: a list has an id and a text. More columns need a header")
         if not re.match(r'\[\s*\{.*"transcription"', text):
             yield Region(name, text)
             continue
-        place = f"{path}, line {line_number}"
         for box in parse_json(text, place):
             extent = polygon_box(member(box, "points", list, place), place)
             yield Region(name, member(box, "transcription", str, place), extent=extent)
@@ -52,5 +57,8 @@ def read_page(path: Path, name: str) -> Iterator[Region]:
     for line_number, box in lines.items():
         if not box:
             raise InputError(f"{path}, line {line_number}: other lines are boxes, and this is not")
-        corners = [float(value) for value in re.findall(r"-?\d+", box[1] or box[3])]
-        yield Region(name, (box[2] or box[4] or "").strip(), extent=around(corners))
+        corners = [float(value) for value in re.findall(COORDINATE, box[1] or box[3])]
+        text = box[2] or box[4] or ""
+        if box[0].startswith('"'):
+            text = text[1:-1].replace('""', '"')
+        yield Region(name, text.strip(), extent=around(corners))
