@@ -56,7 +56,7 @@ def test_it_opens_with_the_verdict_and_the_certified_share(audit):
 
 @pytest.mark.parametrize(
     ("correct", "advice"),
-    [([1] * 100, r"About [\d,]+ more labelled items"), ([1, 0] * 50, "unlikely to help")],
+    [([1] * 100, r"About [\d,]+ more labelled items"), ([1, 0] * 50, "err too often")],
 )
 def test_without_a_threshold_it_says_whether_labels_would_help(audit, correct, advice):
     verdict = section(audit([0.9] * 100, correct), "verdict")

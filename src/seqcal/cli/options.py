@@ -66,7 +66,8 @@ class Input:
         _input("--score", "NAME", "The confidence to take from logits, or from a line's words."),
     ] = None
     unit: Annotated[
-        str | None, _input("--unit", "UNIT", "An item of a recogniser's output: word or line.")
+        str | None,
+        _input("--unit", "UNIT", "An item of a recogniser's output: word, line or whole."),
     ] = None
     confidence: Annotated[str | None, _column("confidences")] = None
     correct: Annotated[str | None, _column("outcomes: 1 or 0, true or false")] = None
