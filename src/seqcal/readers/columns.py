@@ -15,6 +15,7 @@ class Columns:
     correct: str | None = None
     prediction: str | None = None
     reference: str | None = None
+    id: str | None = None
 
     @property
     def expected(self) -> list[str]:
@@ -38,6 +39,9 @@ class ColumnFinder:
             advice = f" Name the one to use with {option}." if option else ""
             raise self.lacks(f"{wanted!r}.{advice}")
         return found[0]
+
+    def optional(self, wanted: str) -> str | None:
+        return self.find(wanted) if self.matching(wanted) else None
 
     def lacks(self, what: str) -> InputError:
         names = ", ".join(repr(name[:40]) for name in self.names if name) or "none"

@@ -1,0 +1,93 @@
+"""The one way in, for every format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from seqcal.errors import InputError
+from seqcal.readers.columns import Columns
+from seqcal.readers.formats import RECOGNISERS, format_of
+from seqcal.readers.logits import read_logits
+from seqcal.readers.plain import read_plain
+from seqcal.readers.predictions import Predictions
+from seqcal.readers.references.rows import judged_by_ids
+from seqcal.readers.request import Request
+from seqcal.readers.text_files import utf8
+
+
+def read_predictions(
+    path: Path | str,
+    columns: Columns | None = None,
+    *,
+    file_format: str | None = None,
+    references: Path | str | None = None,
+    normalize: bool = False,
+    scale: str | None = None,
+    score: str | None = None,
+    unit: str | None = None,
+    categories: Sequence[str] = (),
+    features: Sequence[str] = (),
+    labelled: bool = True,
+    keep_texts: bool = False,
+    distances: bool = False,
+) -> Predictions:
+    """Read a model's outputs from a file, or from a folder of a recogniser's files.
+
+    file_format  csv, tsv, jsonl, parquet, npz, tesseract, paddleocr, whisper or ctm,
+                 where the file doesn't show which
+    references   a file or folder of the right answers, matched to the outputs by id
+    normalize    compare texts without case, accents, spaces, punctuation and traditional forms
+    scale        how confidences are written: probability, percent, log, log10 or logit
+    score        which confidence to take from logits, or how to join words' into a line's
+    unit         what an item is, for a recogniser's files: word, line or whole
+    categories   columns to keep for slicing and grouping
+    features     numeric columns to keep for the learned calibrator
+    labelled     False ignores any labels, and needs none
+    keep_texts   keep whichever of `ids`, `texts` and `references` the input has
+    distances    measure each text's edit distance from its reference
+    """
+    request = Request(
+        path=Path(path),
+        columns=columns or Columns(),
+        references=None if references is None else Path(references),
+        normalize=normalize,
+        scale=scale,
+        score=score,
+        unit=unit,
+        categories=list(dict.fromkeys(categories)),
+        features=list(dict.fromkeys(features)),
+        labelled=labelled,
+        keep_texts=keep_texts,
+        distances=distances,
+    )
+    found = _read(request, format_of(request, file_format))
+    if request.references and found.correct is not None and not found.correct.any():
+        found.notes.append(f"{request.references}: no output matches it. Is it the right file?")
+    return found
+
+
+def _read(request: Request, name: str) -> Predictions:
+    if name in RECOGNISERS:
+        from seqcal.readers.recognisers.reading import read_recognised
+
+        return read_recognised(request, name)
+    if name == "npz":
+        return _read_archive(request)
+    with utf8(request.path):
+        return read_plain(request, name)
+
+
+def _read_archive(request: Request) -> Predictions:
+    request.refuse("unit")
+    if not request.labelled or request.references is None:
+        return read_logits(request)
+    found = read_logits(replace(request, labelled=False))
+    if found.ids is None or found.texts is None or found.evidence.kind == "classes":
+        raise InputError(f"{request.path}: --references needs sequences, 'ids' and 'alphabet'")
+    ids, texts = (
+        pa.chunked_array([np.strings.strip(each).tolist()]) for each in (found.ids, found.texts)
+    )
+    return judged_by_ids(request, found, ids, texts)
