@@ -1,5 +1,6 @@
-# The paper's English study at full scale. It needs GPUs, and days. docs/paper.md says which of
-# these settings are the paper's and which are inferred.
+# The paper's three benchmarks at full scale. It needs GPUs, and days. docs/paper.md says which of
+# these settings are the paper's and which are inferred. What data_root lacks is downloaded, or
+# listed before the run starts if it must be fetched by hand.
 #   snakemake --cores 16 --resources gpu=1 --configfile config/paper.yaml --config data_root=DIR
 name: paper
 seed: 1111
@@ -8,14 +9,21 @@ threads: 8
 
 benchmarks:
   english:
-    # The LMDB bundle of deep-text-recognition-benchmark, unpacked as english/ under data_root.
     data:
-      train: {use: lmdb, path: english/training}
-      validation: {use: lmdb, path: english/validation}
+      train: [{use: synth90k, split: train}, {use: synthtext}]
+      validation:
+        - {use: iiit5k, split: train}
+        - {use: svt, split: train}
+        - {use: ic03, split: train}
+        - {use: ic15, split: train}
       test:
-        use: lmdb
-        path: english/evaluation
-        datasets: [IIIT5k_3000, SVT, IC03_867, IC13_1015, IC15_2077, SVTP, CUTE80]
+        - {use: iiit5k, split: test}
+        - {use: svt, split: test}
+        - {use: ic03, split: test}
+        - {use: ic13, split: test}
+        - {use: ic15, split: test}
+        - {use: svtp}
+        - {use: cute80}
     end_token: false
 
     # To start from a published checkpoint instead of training, give a model its `weights`, as in
@@ -35,13 +43,13 @@ benchmarks:
       warmup: 0
       decay: none
       weight_decay: 0
-    finetune:
+    finetune: &finetune
       <<: *recipe
       samples: 960000  # 5,000 steps
       learning_rate: 0.1
 
     # A method without values is searched over the supplement's grid.
-    methods:
+    methods: &methods
       nll:
       bs:
       ls:
@@ -59,7 +67,7 @@ benchmarks:
     seeds: 3
     mining:
       model: crnn
-      language_model:
+      language_model: &language_model
         width: 512
         layers: 4
         training: {samples: 50000000, batch_size: 4096, learning_rate: 0.0001, clip: 20}
@@ -69,5 +77,51 @@ benchmarks:
       severity: {}
       confusions: true
       perplexity: true
-      mix: {easy: IC03_867, hard: SVTP}
+      mix: {easy: IC03_860, hard: SVTP}
       published: english
+
+  # RCTW, ReCTS, LSVT, ArT and CTW, as Fudan's benchmark crops and splits them.
+  chinese:
+    language: chinese
+    data:
+      train: {use: fudan, split: train}
+      validation: {use: fudan, split: validation}
+      test: {use: fudan, split: test}
+    max_length: 40
+    end_token: false
+    models:
+      trba: {width: 256}
+      trbc: {<<: *ctc, width: 256}
+    base: {<<: *recipe, samples: 19200000}  # 100,000 steps
+    finetune: *finetune
+    methods: *methods
+    seeds: 3
+    mining: &small_corpus
+      language_model:
+        <<: *language_model
+        training: {samples: 5000000, batch_size: 512, learning_rate: 0.0002, clip: 20}
+    analyses: {confusions: true, perplexity: true, published: chinese}
+
+  aishell1:
+    language: chinese
+    data:
+      train: {use: aishell, split: train}
+      validation: {use: aishell, split: validation}
+      test: {use: aishell, split: test}
+    max_length: 48
+    end_token: false
+    models:
+      u2-tfm:
+      u2-ctc: *ctc
+    base: &wenet
+      samples: 21600000  # 180 passes
+      batch_size: 64
+      learning_rate: 0.001
+      warmup: 0.075
+      weight_decay: 0
+    finetune: {<<: *wenet, samples: 320000, learning_rate: 0.0001}
+    methods: *methods
+    seeds: 3
+    mining: *small_corpus
+    corruptions: [white_noise]
+    analyses: {confusions: true, perplexity: true, published: aishell1}

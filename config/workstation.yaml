@@ -1,10 +1,10 @@
-# Trains on rendered words; validates and tests on real English scene text. Sized for two cores.
+# Real English scene text, real speech and rendered Chinese, with models sized for two cores.
 #   snakemake --cores 2 --configfile config/workstation.yaml --config data_root=DIR
 name: workstation
 
 benchmarks:
-  # The paper's regime: four passes over words that are cleaner than photographs, which leaves a
-  # model overconfident.
+  # The paper's regime: four passes over rendered words that are cleaner than the real crops of
+  # the test, which leaves a model overconfident.
   english:
     data:
       train:
@@ -105,3 +105,64 @@ benchmarks:
     finetune: *finetune
     methods: [nll]
     corruptions: *corruptions
+
+  # Real speech: three speakers train, a fourth validates, and two more test.
+  digits:
+    symbols: "0123456789"
+    max_length: 8
+    data:
+      train: {use: digits, split: train, count: 5000}
+      validation: {use: digits, split: validation, count: 1600}
+      test: {use: digits, split: test, count: 500}
+    models:
+      u2-tfm: &u2 {size: reduced, rate: 8000}
+      u2-ctc: {<<: *u2, skip: [bs, fl, mdca, gls, casls]}
+    base: {samples: 60000, batch_size: 32, learning_rate: 0.004}
+    finetune: {samples: 2400, batch_size: 32, learning_rate: 0.0005}
+    methods:
+      nll:
+      bs:
+      ls: {alpha: [0.01, 0.05]}
+      fl: {gamma: [1, 2]}
+      er: {beta: [0.1, 0.3]}
+      mbls: {weight: 0.1}
+      mdca: {beta: 5, gamma: 1}
+      gls:
+      casls: {alpha: 0.1}
+      pssr: {alpha: [0.1, 0.3, 1.0]}
+    mining: &small_mining
+      language_model: {width: 64, layers: 2, training: {samples: 60000, batch_size: 128}}
+    corruptions: [white_noise]
+    analyses: {confusions: true, published: aishell1}
+
+  # Rendered lines over 1,094 symbols. The test has other typefaces, and a harsher camera.
+  chinese:
+    language: chinese
+    characters: 1000
+    max_length: 12
+    data:
+      train: &lines
+        use: render-chinese
+        name: lines-train
+        characters: 1000
+        count: 60000
+        difficulty: 0.4
+        install_fonts: sudo apt-get install fonts-noto-cjk fonts-wqy-microhei fonts-wqy-zenhei
+        fonts: [NotoSansCJK-Bold, NotoSerifCJK-Regular, wqy-microhei, wqy-zenhei]
+      validation: &unseen_lines
+        <<: *lines
+        name: lines-validation
+        count: 2000
+        difficulty: 0.7
+        fonts: [NotoSansCJK-Regular, NotoSerifCJK-Bold]
+      test: {<<: *unseen_lines, name: lines-test}
+    models:
+      small-ctc: {width: 256, stride: 8, channels: 24}
+    base: {samples: 280000, batch_size: 32, learning_rate: 0.004}
+    finetune: {samples: 10000, batch_size: 32, learning_rate: 0.0003}
+    methods:
+      nll:
+      ls: {alpha: [0.001, 0.01]}
+      pssr: {alpha: [0.02, 0.1, 0.5]}
+    mining: *small_mining
+    analyses: {confusions: true, perplexity: true, published: chinese}

@@ -100,6 +100,8 @@ READERS = Catalog(
         "render": Entry("seqcal.data.render.source:RenderedWords"),
         "render-chinese": Entry("seqcal.data.render.chinese:RenderedChinese"),
         "kaldi": Entry("seqcal.data.speech.kaldi:KaldiFolder"),
+        "aishell": Entry("seqcal.data.speech.aishell:Aishell"),
+        "digits": Entry("seqcal.data.speech.digits:SpokenDigits"),
         "lmdb": Entry("seqcal.data.lmdb_tree:LmdbTree"),
         "folder": Entry("seqcal.data.folder:LabelledFolder"),
         "synth90k": Entry("seqcal.data.publishers.synth90k:Synth90k"),

@@ -6,7 +6,8 @@ from functools import cached_property
 import torch
 
 from seqcal.metrics.samples import Floats
-from seqcal.models.outputs import Output, StepOutput
+from seqcal.models.outputs import FrameOutput, Output, StepOutput
+from seqcal.models.strings import to_width
 from seqcal.scores import CtcFrames, DecoderSteps
 from seqcal.scores.evidence import Kind, Temperatures, step_temperatures
 from seqcal.text import Alphabet
@@ -43,9 +44,10 @@ class Reading:
     @cached_property
     def _on_host(self) -> CtcFrames | DecoderSteps:
         output = self.output
-        if isinstance(output, StepOutput):
-            tokens = output.targets(self.strings)
-            return DecoderSteps(
-                output.logits, end=0, tokens=tokens, count_end=self.end_token, scale="logit"
-            )
-        return CtcFrames(output.logits, lengths=None, tokens=self.strings, scale="logit")
+        if isinstance(output, FrameOutput):
+            lengths = output.lengths
+            return CtcFrames(output.logits, lengths=lengths, tokens=self.strings, scale="logit")
+        tokens = to_width(self.strings, output.logits.shape[1])
+        return DecoderSteps(
+            output.logits, end=0, tokens=tokens, count_end=self.end_token, scale="logit"
+        )

@@ -42,6 +42,8 @@ STANDARD_TEST_SIZES = {
     "IC15_2077": 2077,
     "SVTP": 645,
     "CUTE80": 288,
+    "Fudan_scene_test": 63_646,
+    "AISHELL1_test": 7176,
 }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from seqcal.metrics import reliability, summarize
 from seqcal.predictions import Predictions
 from seqcal.study.error_rates import count_edits, error_rate
+from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
 
 POOL = "all"
@@ -28,8 +29,7 @@ def metric_rows(
             place = {"calibrator": calibrator, "dataset": dataset, "n": rows.sum()}
             estimates = summarize(confidence[rows], predictions.correct[rows])
             estimates |= {metric: error_rate(counts[rows]) for metric, counts in edits.items()}
-            for metric, estimate in estimates.items():
-                yield {**place, "metric": metric, **estimate._asdict()}
+            yield from ({**place, **row} for row in estimate_rows(estimates))
 
 
 def reliability_rows(predictions: Predictions) -> Iterator[Row]:

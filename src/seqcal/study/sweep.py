@@ -7,6 +7,7 @@ import numpy as np
 
 from seqcal.metrics import ece, summarize
 from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
 from seqcal.study.split import in_check_split
 
@@ -47,6 +48,5 @@ def sweep_rows(
         }
         confidence, check = predictions.confidence[UNCALIBRATED], in_check_split(predictions.ids)
         for split, rows in {"fit": ~check, "check": check, "all": np.ones_like(check)}.items():
-            for metric, estimate in summarize(confidence[rows], predictions.correct[rows]).items():
-                place = {"split": split, "metric": metric, "n": rows.sum()}
-                yield {**setting, **place, **estimate._asdict()}
+            for row in estimate_rows(summarize(confidence[rows], predictions.correct[rows])):
+                yield {**setting, "split": split, "n": rows.sum(), **row}

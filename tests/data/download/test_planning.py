@@ -30,7 +30,7 @@ class Recordings(Downloadable):
     file: str
 
     @property
-    def dataset(self):
+    def standard_name(self):
         return "recordings"
 
     def wanted(self):

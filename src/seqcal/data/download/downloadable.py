@@ -17,11 +17,17 @@ class Downloadable(Source):
 
     path: Path | None = None
     """The unpacked folder. By default it is looked for, and else downloaded."""
+    name: str | None = None
+    """Replaces the standard name, and with it the check of a standard test set's size."""
 
     @property
     @abstractmethod
+    def standard_name(self) -> str: ...
+
+    @property
     def dataset(self) -> str:
         """Its name in the results."""
+        return self.name or self.standard_name
 
     @abstractmethod
     def wanted(self) -> Sequence[str | RemoteFile]:

@@ -38,12 +38,10 @@ class EnglishBundle(Bundle):
 
     part: str = Field(pattern=r"^\w+(/\w+)*$")
     """Such as `evaluation/IC03_867`."""
-    name: str | None = None
-    """The dataset's name in the results. By default, the last folder's."""
 
     @property
-    def dataset(self) -> str:
-        return self.name or PurePosixPath(self.part).name
+    def standard_name(self) -> str:
+        return PurePosixPath(self.part).name
 
     def wanted(self) -> list[str]:
         return ["english/data_lmdb_release.zip"]
@@ -56,7 +54,7 @@ class Fudan(Bundle):
     split: Literal["train", "validation", "test"]
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return f"Fudan_scene_{self.split}"
 
     def wanted(self) -> list[str]:

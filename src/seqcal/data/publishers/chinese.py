@@ -42,7 +42,7 @@ class UndividedSet(ChineseSet):
     split: Literal["all", "train", "validation", "test"] = "all"
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return self.title if self.split == "all" else f"{self.title}_{self.split}"
 
     def origins(self, data_root: Path) -> list[str]:

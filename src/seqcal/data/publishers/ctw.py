@@ -34,7 +34,7 @@ class Ctw(ChineseSet):
     split: Literal["train", "validation"]
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return f"CTW_{self.split}"
 
     def wanted(self) -> list[str]:

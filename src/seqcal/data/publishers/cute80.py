@@ -16,7 +16,7 @@ class Cute80(CropSet):
     """Whether to take MMOCR's labels, which mend the typos of the original ones."""
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "CUTE80"
 
     def wanted(self) -> list[str]:

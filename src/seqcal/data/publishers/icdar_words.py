@@ -44,7 +44,7 @@ class Ic13(IcdarWords):
     """Whether words of one or two characters stay."""
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         if self.split == "train":
             return "IC13_train"
         return "IC13_1015" if self.short_words else "IC13_857"
@@ -80,7 +80,7 @@ class Ic15(IcdarWords):
         return self
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         if self.split == "train":
             return "IC15_train"
         return "IC15_1811" if self.subset else "IC15_2077"

@@ -15,7 +15,7 @@ class Iiit5k(CropSet):
     split: Literal["train", "test"]
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "IIIT5k_3000" if self.split == "test" else "IIIT5k_train"
 
     def wanted(self) -> list[str]:

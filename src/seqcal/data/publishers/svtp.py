@@ -13,7 +13,7 @@ class Svtp(CropSet):
     split: Literal["test"] = "test"
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "SVTP"
 
     def wanted(self) -> list[str]:

@@ -20,7 +20,7 @@ class Synth90k(CropSet):
     """A list within `path` to read instead of the split's own."""
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return f"Synth90K_{self.split}"
 
     def wanted(self) -> list[str]:

@@ -21,7 +21,7 @@ class SynthText(SceneSet):
     nested: ClassVar[bool] = True
 
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "SynthText"
 
     def wanted(self) -> list[str]:

@@ -50,7 +50,7 @@ class Tagset(SceneSet):
 
 class Svt(Tagset):
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "SVT" if self.split == "test" else "SVT_train"
 
     def wanted(self) -> list[str]:
@@ -68,7 +68,7 @@ class Svt(Tagset):
 
 class Ic03(Tagset):
     @property
-    def dataset(self) -> str:
+    def standard_name(self) -> str:
         return "IC03_860" if self.split == "test" else "IC03_train"
 
     def wanted(self) -> list[str]:

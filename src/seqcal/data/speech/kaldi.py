@@ -50,7 +50,7 @@ class KaldiFolder(Source):
         return [self.name or (data_root / self.path).name]
 
     def parts(self, data_root: Path) -> Iterator[Part]:
-        recordings, text, *segments = map(_by_id, self.files(data_root))
+        recordings, text, *segments = map(lines_by_id, self.files(data_root))
         bases = [data_root / self.path, data_root]
         excerpts = {id_: Excerpt(_file(line, bases)) for id_, line in recordings.items()}
         if segments:
@@ -64,7 +64,7 @@ class KaldiFolder(Source):
             yield partial(_read, dataset, utterances[start : start + UTTERANCES_PER_PART])
 
 
-def _by_id(path: Path) -> dict[str, Line]:
+def lines_by_id(path: Path) -> dict[str, Line]:
     """The rest of each line, by its first word."""
     lines: dict[str, Line] = {}
     for text, place in Lines(path):
