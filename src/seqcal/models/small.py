@@ -12,7 +12,7 @@ HEIGHT = 32
 
 
 class SmallEncoder(nn.Module):
-    """Five convolutions and a BiLSTM, from `stride` columns of a crop to a frame of `2 * hidden`."""
+    """Five convolutions and a BiLSTM, from `stride` columns to a frame of width `2 * hidden`."""
 
     def __init__(self, channels: int, hidden: int, stride: int, dropout: float) -> None:
         super().__init__()

@@ -53,7 +53,7 @@ class Ic13(IcdarWords):
         return ["ic13/*_Test_*" if self.split == "test" else "ic13/*_Training_*"]
 
     def bundled(self) -> str | None:
-        return f"evaluation/{self.dataset}" if self.split == "test" else None
+        return f"evaluation/{self.standard_name}" if self.split == "test" else None
 
     def pieces(self, folder: Path) -> Iterator[Piece[Crop]]:
         crops = [
@@ -92,7 +92,7 @@ class Ic15(IcdarWords):
         return [f"ic15/{name}" for name in names if name]
 
     def bundled(self) -> str | None:
-        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IC15"
+        return f"evaluation/{self.standard_name}" if self.split == "test" else "validation/IC15"
 
     def lies_in(self, folder: Path) -> bool:
         return super().lies_in(folder) and (folder / (self.subset or "")).exists()

@@ -22,7 +22,7 @@ class Iiit5k(CropSet):
         return ["iiit5k/*"]
 
     def bundled(self) -> str | None:
-        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IIIT5k"
+        return f"evaluation/{self.standard_name}" if self.split == "test" else "validation/IIIT5k"
 
     def annotations(self, folder: Path) -> Path:
         return folder / f"{self.split}CharBound.mat"

@@ -57,7 +57,7 @@ class Svt(Tagset):
         return ["svt/*"]
 
     def bundled(self) -> str | None:
-        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/SVT"
+        return f"evaluation/{self.standard_name}" if self.split == "test" else "validation/SVT"
 
     def annotations(self, folder: Path) -> Path:
         return folder / f"{self.split}.xml"
@@ -75,7 +75,7 @@ class Ic03(Tagset):
         return [f"ic03/Trial{self.split.title()}/scene.zip"]
 
     def bundled(self) -> str | None:
-        return f"evaluation/{self.dataset}" if self.split == "test" else "validation/IC03"
+        return f"evaluation/{self.standard_name}" if self.split == "test" else "validation/IC03"
 
     def annotations(self, folder: Path) -> Path:
         return folder / f"SceneTrial{self.split.title()}" / "words.xml"
