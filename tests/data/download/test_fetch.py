@@ -8,6 +8,8 @@ import ssl
 import subprocess
 from hashlib import md5, sha256
 from threading import Thread
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
@@ -24,7 +26,7 @@ SHA256 = [f"sha256:{sha256(DATA).hexdigest()}"]
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr("seqcal.data.download.fetch.time", type("", (), {"sleep": taken.append}))
+    monkeypatch.setattr("seqcal.data.download.fetch.time", SimpleNamespace(sleep=taken.append))
     return taken
 
 
@@ -79,6 +81,14 @@ def test_two_versions_of_a_file_are_not_joined(get, server, faults):
 def test_wrong_bytes_that_were_kept_are_fetched_again(get, server):
     assert get(["cut+wrong"]) == DATA
     assert ranges(server) == [None, "bytes=200000-", None]
+
+
+def test_a_file_that_was_whole_when_its_job_ended_is_not_fetched_again(get, server):
+    checking = patch("seqcal.data.download.fetch.objection", side_effect=KeyboardInterrupt)
+    with checking, pytest.raises(KeyboardInterrupt):
+        get()
+    assert get() == DATA
+    assert ranges(server) == [None, "bytes=400000-"]
 
 
 def test_a_failing_server_is_tried_ever_more_slowly_and_then_the_next(get, server, pauses):

@@ -51,6 +51,11 @@ def test_packed_and_plain_folders_read_alike(unpacked, tmp_path):
         assert read_media(folder / "img", "c.png") == b""
 
 
+def test_a_later_file_replaces_an_earlier_of_its_name(unpacked):
+    out = unpacked({"1.zip": zipped({"a.jpg": "old"}), "2.zip": zipped({"a.jpg": "new"})})
+    assert (list_media(out), read_media(out, "a.jpg")) == (["a.jpg"], b"new")
+
+
 def test_inner_archives_unpack_where_they_lie(unpacked):
     outer = tarred({"top/wav/S1.tar.gz": tarred({"dev/S1/a.wav": NOISE}), "top/text": "words"})
     out = unpacked({"a.tgz": outer}, top="top", nested=True)

@@ -33,7 +33,8 @@ def is_media(name: str) -> bool:
 def read_media(folder: Path, name: str) -> bytes:
     """The bytes of `folder / name`. Empty if there is no such file."""
     if pack := _pack_around(folder):
-        for (data,) in pack.rows("SELECT data FROM media WHERE name = ?", pack.prefix + name):
+        query = "SELECT data FROM media WHERE name = ? ORDER BY rowid DESC LIMIT 1"  # as tar does
+        for (data,) in pack.rows(query, pack.prefix + name):
             return data
     path = folder / name
     return path.read_bytes() if path.is_file() else b""
@@ -43,7 +44,7 @@ def list_media(folder: Path) -> list[str]:
     """The images and recordings at any depth of `folder`, sorted, as `read_media` takes them."""
     names = [path.relative_to(folder).as_posix() for path in folder.rglob("*")]
     if pack := _pack_around(folder):
-        query = "SELECT name FROM media WHERE name >= ? AND name < ?"
+        query = "SELECT DISTINCT name FROM media WHERE name >= ? AND name < ?"
         rows = pack.rows(query, pack.prefix, pack.prefix + "\U0010ffff")
         names += [name.removeprefix(pack.prefix) for (name,) in rows]
     return sorted(name for name in names if is_media(name) and "/." not in f"/{name}")

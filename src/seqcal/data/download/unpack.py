@@ -21,8 +21,7 @@ log = logging.getLogger(__name__)
 FILES_PER_COMMIT = 10_000
 LARGEST_PACKED = 2**27  # a packed file passes through memory whole
 SCHEMA = """
-    PRAGMA cache_size = -16000;
-    CREATE TABLE IF NOT EXISTS media (name TEXT PRIMARY KEY, data BLOB);
+    CREATE TABLE IF NOT EXISTS media (name TEXT, data BLOB);
     CREATE TABLE IF NOT EXISTS progress (archive INTEGER PRIMARY KEY, files INTEGER, done INTEGER);
 """
 
@@ -54,6 +53,8 @@ def unpack(archives: Sequence[Archive], out: Path) -> None:
                 wholes = groupby(archives, lambda each: _whole_name(each.path))
                 for number, (_, pieces) in enumerate(wholes):
                     _unpack_one(list(pieces), number, folder, pack)
+                # Last, since each commit would rewrite ever more of a growing index.
+                pack.execute("CREATE INDEX IF NOT EXISTS names ON media (name)")
         except sqlite3.DatabaseError as error:  # such as a full disk
             raise OSError(f"{folder / PACK}: {error}") from None
 
@@ -91,7 +92,7 @@ def _write(member: Member, archive: Archive, folder: Path, pack: sqlite3.Connect
         return
     name = archive.destination(member.name)
     if is_media(name) and member.size <= LARGEST_PACKED:
-        pack.execute("REPLACE INTO media VALUES (?, ?)", [name, member.content.read()])
+        pack.execute("INSERT INTO media VALUES (?, ?)", [name, member.content.read()])
         return
     if PACK in name.lower():
         raise InputError(f"{archive.path}: {member.name!r} has a name that seqcal keeps for itself")
