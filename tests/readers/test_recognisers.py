@@ -132,7 +132,7 @@ def test_boxes_decide_which_reference_a_word_has(match, name):
 )
 def test_pages_of_one_file_are_matched_by_number(match, references):
     found = match({"scan.tsv": tesseract([[("a", 90)]], [], [[("c", 0)]])}, references, unit="page")
-    assert found.ids.tolist() == ["scan#1", "scan#3"]
+    assert found.ids.tolist() == ["1", "3"]
     assert (found.confidence.tolist(), found.correct.tolist()) == ([0.9, 0], [True, False])
     assert found.missed == 1
 
@@ -268,11 +268,11 @@ def test_unlabelled_outputs_give_rows_and_name_the_pages_with_none(read):
     found = read(tesseract([[("007", 90), ("b", 50)]], []), "s.tsv", labelled=False)
     assert found.correct is None
     assert next(found.rows()).to_pydict() == {
-        "id": ["s#1:1", "s#1:2"],
+        "id": ["1:1", "1:2"],
         "prediction": ["007", "b"],
         "confidence": [0.9, 0.5],
     }
-    assert "no confidence, for 1 page, such as 's#2'" in found.notes[0]
+    assert "no confidence, for 1 page, such as '2'" in found.notes[0]
 
 
 SAID, TRUTH = {"u.ctm": ctm("a b")}, {"text": "u a b"}

@@ -45,8 +45,10 @@ class Judged:
 
 
 def titles(documents: Sequence[Document]) -> list[str]:
-    """A name for each document, with its page or channel where its file has several."""
+    """A name for each document. The pages or channels of a lone file go by their own."""
     parts = Counter(document.id for document in documents)
+    if len(parts) == 1 and len(documents) > 1:
+        return [document.part or document.id for document in documents]
     return [d.id if parts[d.id] == 1 else f"{d.id}#{d.part}" for d in documents]
 
 

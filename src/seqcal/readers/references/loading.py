@@ -81,15 +81,13 @@ def _documents(
     files: list[Path], root: Path, outputs: pa.Array, only: str | None
 ) -> list[str | None]:
     """The one document that each file may be about, or None for a list of several."""
+    if not root.is_dir():
+        return [only if only and root.suffix and not _lists(root, outputs) else None]
     names = [_document_name(file, root) for file in files]
     distinct = pa.array(names, pa.string()).unique()
     named = set(distinct.filter(locate(distinct, outputs, root) != UNKNOWN).to_pylist())
-    if root.is_dir():
-        pairs = zip(files, names, strict=True)
-        return [
-            name if name in named or not _lists(file, outputs) else None for file, name in pairs
-        ]
-    return [only if only and root.suffix and not _lists(root, outputs) else None]
+    pairs = zip(files, names, strict=True)
+    return [name if name in named or not _lists(file, outputs) else None for file, name in pairs]
 
 
 def _read_file(

@@ -75,10 +75,10 @@ class Matched(NamedTuple):
 
 
 def _match(request: Request, ids: pa.ChunkedArray, texts: pa.ChunkedArray) -> Matched:
-    outputs = ids.combine_chunks().dictionary_encode()
+    outputs = ids.dictionary_encode().combine_chunks()
     references = load_references(request, outputs.dictionary, [request.path])
     table = _one_for_each_id(references)
-    known = table["id"].combine_chunks()
+    known = table["id"]
     places = locate(outputs.dictionary, known, references.path)[np.asarray(outputs.indices)]
     found = places != UNKNOWN
     if not found.any():
@@ -104,7 +104,7 @@ def _match(request: Request, ids: pa.ChunkedArray, texts: pa.ChunkedArray) -> Ma
 def _one_for_each_id(references: References) -> pa.Table:
     """A row holds a whole text, so regions in time are joined."""
     table = references.table
-    if table["extent"].null_count == len(table) and len(table["id"].unique()) == len(table):
+    if table["extent"].null_count == len(table) and not _repeats(table["id"]):
         return table
     rows = defaultdict(list)
     for row in table.to_pylist():
@@ -117,6 +117,12 @@ def _one_for_each_id(references: References) -> pa.Table:
         elif len({part["text"] for part in parts}) > 1:
             raise references.repeated(name)
     return pa.Table.from_pylist([parts[0] for parts in rows.values()], table.schema)
+
+
+def _repeats(ids: pa.ChunkedArray) -> bool:
+    """By sorting, which for millions of ids takes a fraction of a hash table's memory."""
+    ordered = ids.sort()
+    return bool(pc.any(pc.equal(ordered[1:], ordered[:-1])).as_py())
 
 
 def _nearest_texts(table: pa.Table, texts: pa.ChunkedArray, normalize: bool) -> pa.Array:
