@@ -24,6 +24,15 @@ def nearest(name: object, valid: Iterable[str]) -> str:
 
 
 @contextmanager
+def placed(place: object) -> Iterator[None]:
+    """Say where the fault lies, for code that doesn't know."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
 def exit_on_input_error() -> Iterator[None]:
     """End the program with a plain message, not a traceback, where the user can mend the fault."""
     try:

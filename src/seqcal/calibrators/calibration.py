@@ -1,6 +1,7 @@
 """A chosen and fitted calibrator with its certified threshold, as a file that can be applied."""
 
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -14,6 +15,7 @@ from seqcal.calibrators.drift import Drift, Sketch
 from seqcal.calibrators.selection import NONE, Candidate, OutOfFold, calibrated
 from seqcal.errors import InputError
 from seqcal.files import read_json, write_json
+from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Floats
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import Scores
@@ -21,7 +23,6 @@ from seqcal.scores.evidence import Kind
 from seqcal.scores.logits import Logits
 from seqcal.settings import Settings
 from seqcal.thresholds import Certificate
-from seqcal.thresholds.units import group_codes
 
 Outputs = Predictions | Scores | Logits | ArrayLike
 
@@ -40,20 +41,23 @@ class Source(Settings):
     classes: int | None
     score: str | None
     """The name of the confidence score, where it is not the default."""
+    combination: str | None = None
 
     @classmethod
     def of(cls, evidence: Scores | Logits, score: str | None) -> Self:
+        made = partial(cls, kind=evidence.kind, combination=evidence.combination)
         if isinstance(evidence, Scores):
-            return cls(kind=evidence.kind, classes=None, score=score)
+            return made(classes=None, score=score)
         if score not in (None, evidence.score_names[0]):
             raise InputError(f"to use the score '{score}', give `logits.scored_by('{score}')`")
-        return cls(kind=evidence.kind, classes=evidence.classes, score=None)
+        return made(classes=evidence.classes, score=None)
 
     def __str__(self) -> str:
+        how = f" ({self.combination})" if self.combination else ""
         if self.kind == "scores":
-            return f"the score '{self.score}'" if self.score else "plain confidences"
+            return f"the score '{self.score}'{how}" if self.score else f"plain confidences{how}"
         what = {"classes": "a classifier", "frames": "CTC frames", "steps": "decoder steps"}
-        return f"the logits of {what[self.kind]} with {self.classes} classes"
+        return f"the logits of {what[self.kind]} with {self.classes} classes{how}"
 
 
 class Calibration(Settings, arbitrary_types_allowed=True):
@@ -96,8 +100,12 @@ class Calibration(Settings, arbitrary_types_allowed=True):
     @classmethod
     def load(cls, path: str | PathLike[str], *, trust: Sequence[str] = ()) -> Self:
         """Importing runs code, so a `module:object` in the file must also be listed in `trust`."""
-        content = read_json(Path(path))
-        use = content.get("use")
+        return cls.of(read_json(Path(path)), path, trust)
+
+    @classmethod
+    def of(cls, content: Any, place: object, trust: Sequence[str]) -> Self:
+        """From what `save` wrote at that place."""
+        use = content.get("use") if isinstance(content, dict) else None
         try:
             if not isinstance(use, str):
                 raise InputError("it names no calibrator to 'use'")
@@ -111,7 +119,7 @@ class Calibration(Settings, arbitrary_types_allowed=True):
             cause = ": ".join([*map(str, first["loc"]), first["msg"]])
         except InputError as error:
             cause = str(error)
-        raise InputError(f"{path}: cannot be used as a calibration: {cause}")
+        raise InputError(f"{place}: cannot be used as a calibration: {cause}")
 
 
 def unpacked(
