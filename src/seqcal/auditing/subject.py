@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError, nearest
+from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Flags, Floats, Integers, Samples
 from seqcal.readers.categories import Categories
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import ClassLogits, Scores
 from seqcal.scores.logits import Logits
-from seqcal.thresholds.units import group_codes
 
 Outputs = Predictions | Scores | Logits | ArrayLike
 Slicing = Sequence[str] | Mapping[str, ArrayLike]

@@ -45,7 +45,7 @@ def grouped(names: ArrayLike, order: Integers, *contents: NDArray[Any]) -> Group
 
     They are numbered by what they hold, so that neither their names nor the rows' order matter.
     """
-    groups = _counted(_codes(names, len(order))[order])
+    groups = _counted(group_codes(names, len(order))[order])
     mixed = np.zeros(len(order))
     for column in contents:
         mixed *= np.pi
@@ -62,12 +62,13 @@ def _counted(codes: Integers) -> Groups:
     return Groups(codes if sizes.all() else (np.cumsum(sizes > 0) - 1)[codes], sizes[sizes > 0])
 
 
-def _codes(groups: ArrayLike, total: int) -> Integers:
+def group_codes(groups: ArrayLike, items: int) -> Integers:
+    """Each item's group as a number from 0, in order of name and with none left out."""
     names = np.asarray(groups)
-    if names.shape != (total,):
-        raise InputError(f"groups has shape {names.shape}, and must name one for each of {total}")
-    if names.dtype.kind in "iu" and names.min() >= 0 and names.max() < total:
-        return names.astype(np.int64, copy=False)
+    if names.shape != (items,):
+        raise InputError(f"groups has shape {names.shape}, and must name one for each of {items}")
+    if names.dtype.kind in "iu" and names.min() >= 0 and names.max() < items:
+        return _counted(names.astype(np.int64, copy=False)).of_item
     # NumPy turns a NaN in a list of strings into text, so look at what was given.
     given = names if isinstance(groups, np.ndarray) else np.asarray(groups, dtype=object)
     refuse("groups", given, (given != given) | (given == np.array(None)), "the name of a group")

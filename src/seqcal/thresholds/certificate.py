@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
+from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Floats, Samples, checked
 from seqcal.thresholds.boundary import boundary
-from seqcal.thresholds.units import Units, content_keys, group_codes
+from seqcal.thresholds.units import Units, content_keys
 
 MOST_LABELS = 10_000_000
 LEAST_COVERAGE = 0.1

@@ -3,9 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from seqcal.errors import InputError
 from seqcal.metrics.samples import Integers
 
 Keys = NDArray[np.uint64]
@@ -21,18 +20,6 @@ def content_keys(*columns: NDArray[np.generic]) -> Keys:
             keys ^= keys >> np.uint64(shift)
             keys *= np.uint64(factor)
     return keys
-
-
-def group_codes(groups: ArrayLike, items: int) -> Integers:
-    names = np.asarray(groups)
-    if names.shape != (items,):
-        raise InputError(f"groups has shape {names.shape}, and there are {items} items")
-    try:
-        if (missing := names != names).any():
-            raise InputError(f"groups[{missing.argmax()}] is missing")
-        return np.unique(names, return_inverse=True)[1]
-    except TypeError as error:
-        raise InputError(f"groups must be all numbers or all text: {error}") from None
 
 
 class Units(NamedTuple):
