@@ -2,6 +2,7 @@
 
 from seqcal.metrics.calibration import Reliability, ace, debiased_ece, ece, mce, reliability
 from seqcal.metrics.calibration_intervals import ece_estimate
+from seqcal.metrics.canonical import canonical_error
 from seqcal.metrics.classes import summarize_classes
 from seqcal.metrics.curves import RiskCoverage, WorkingPoint, risk_band, risk_coverage
 from seqcal.metrics.intervals import Estimate
@@ -24,6 +25,7 @@ __all__ = [
     "aurc",
     "auroc",
     "brier",
+    "canonical_error",
     "debiased_ece",
     "e_aurc",
     "ece",

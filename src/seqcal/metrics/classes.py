@@ -29,7 +29,7 @@ from seqcal.metrics.samples import (
 SUM_TOLERANCE = 0.02
 
 
-class _Classes(NamedTuple):
+class Classes(NamedTuple):
     probabilities: Floats
     labels: Integers
 
@@ -56,7 +56,7 @@ def summarize_classes(
     """
     check_count("top", top)
     plan = Resampling(resamples, level, seed)
-    classes, plan = _in_fixed_order(_checked(probabilities, labels), groups, plan)
+    classes, plan = in_fixed_order(checked_classes(probabilities, labels), groups, plan)
     table, truth = classes
     total, count = table.shape
     if top > count:
@@ -82,7 +82,7 @@ def summarize_classes(
     }
 
 
-def _checked(probabilities: ArrayLike, labels: ArrayLike) -> _Classes:
+def checked_classes(probabilities: ArrayLike, labels: ArrayLike) -> Classes:
     table = np.ascontiguousarray(numbers("probabilities", probabilities, 2), dtype=np.float64)
     truth, count = matching("labels", labels, table, "probabilities"), table.shape[1]
     if count < 2:
@@ -93,23 +93,23 @@ def _checked(probabilities: ArrayLike, labels: ArrayLike) -> _Classes:
     sums = table.sum(axis=1)
     refuse("the sum of probabilities", sums, np.abs(sums - 1) > SUM_TOLERANCE, "1")
     refuse("labels", truth, ~np.isin(truth, np.arange(count)), f"a class from 0 to {count - 1}")
-    return _Classes(table, truth.astype(np.int64))
+    return Classes(table, truth.astype(np.int64))
 
 
-def _in_fixed_order(
-    classes: _Classes, groups: ArrayLike | None, plan: Resampling
-) -> tuple[_Classes, Resampling]:
+def in_fixed_order(
+    classes: Classes, groups: ArrayLike | None, plan: Resampling
+) -> tuple[Classes, Resampling]:
     """Sort by a hash of each row, so that sums round alike however the rows came."""
     table, truth = classes
     factors = np.random.default_rng(0).integers(2**64, size=table.shape[1], dtype=np.uint64) | 1
     order = np.argsort(table.view(np.uint64) @ factors + truth.view(np.uint64))
-    classes = _Classes(table[order], truth[order])
+    classes = Classes(table[order], truth[order])
     if groups is not None:
         plan = replace(plan, groups=grouped(groups, order, classes.of_label, classes.labels))
     return classes, plan
 
 
-def _top_samples(classes: _Classes, top: int) -> tuple[Samples, Samples]:
+def _top_samples(classes: Classes, top: int) -> tuple[Samples, Samples]:
     """Whether the label is the r-th most probable class, and whether it is among the first r."""
     table, truth = classes
     of_label = classes.of_label[:, None]
