@@ -12,7 +12,7 @@ from seqcal.scores.arrays import Array, Runs, check_within, sequence_rows, token
 from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 from seqcal.scores.logits import Scorers, log_odds
 from seqcal.scores.memo import Memo
-from seqcal.scores.sequences import SequenceLogits, class_indices, full_alphabet
+from seqcal.scores.sequences import SequenceLogits, class_indices, full_alphabet, given_before
 from seqcal.scores.softmax import Scale
 from seqcal.scores.words import Spelling
 
@@ -65,10 +65,7 @@ class CtcFrames(SequenceLogits):
 
     def _factors(self, temperature: float) -> tuple[Floats, Runs]:
         prefixes, runs = self._log_prefixes(temperature)
-        before = np.roll(prefixes, 1)
-        before[runs.starts] = 0
-        before[np.isinf(before)] = 0  # what follows the impossible is impossible too
-        return (prefixes - before).clip(max=0), runs
+        return given_before(prefixes, runs), runs
 
     def _log_prefixes(self, temperature: Temperatures) -> tuple[Floats, Runs]:
         value = one_temperature(temperature)

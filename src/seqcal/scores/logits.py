@@ -20,6 +20,8 @@ LEAST_SHARE = 1e-15
 
 class Logits(ABC):
     kind: Kind
+    combination: str | None = None
+    """How several pages or members became one output, which a calibration remembers."""
 
     def __init__(self, values: Array, runs: Runs, scale: Scale | None) -> None:
         self._softmax = Softmax(values, runs, scale)
@@ -60,7 +62,7 @@ class Logits(ABC):
         """Evidence whose confidence is that score. Only the default keeps its temperature."""
         if name in (None, self.score_names[0]):
             return self
-        return Scores(self.score(name), self.features())
+        return Scores(self.score(name), self.features(), combination=self.combination)
 
     def _probability(self) -> Floats:
         return np.exp(self.log_confidence())

@@ -14,8 +14,14 @@ from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 class Scores:
     kind: Kind = "scores"
 
-    def __init__(self, confidence: Any, features: Mapping[str, Any] | None = None) -> None:
-        self.confidence = _column("confidence", confidence)
+    def __init__(
+        self,
+        confidence: Any,
+        features: Mapping[str, Any] | None = None,
+        *,
+        combination: str | None = None,
+    ) -> None:
+        self.confidence, self.combination = _column("confidence", confidence), combination
         if not (sound := (self.confidence >= 0) & (self.confidence <= 1)).all():
             at = sound.argmin()
             raise InputError(
@@ -33,9 +39,8 @@ class Scores:
         return len(self.confidence)
 
     def __getitem__(self, rows: Selection) -> "Scores":
-        return Scores(
-            self.confidence[rows], {name: each[rows] for name, each in self._features.items()}
-        )
+        features = {name: each[rows] for name, each in self._features.items()}
+        return Scores(self.confidence[rows], features, combination=self.combination)
 
     def log_confidence(self, temperature: Temperatures = 1.0) -> Floats:
         if one_temperature(temperature) != 1:

@@ -90,6 +90,14 @@ class SequenceLogits(Logits):
         return self._alphabet
 
 
+def given_before(prefixes: Floats, runs: Runs) -> Floats:
+    """Each token's log-probability, from those of the prefixes that end with it, end to end."""
+    before = np.roll(prefixes, 1)
+    before[runs.starts[runs.lengths > 0]] = 0
+    before[np.isinf(before)] = 0  # what follows the impossible is impossible too
+    return (prefixes - before).clip(max=0)
+
+
 def class_indices(name: str, indices: Any, classes: int) -> Integers:
     """Negative ones count from the last class."""
     values = as_integers(name, indices).reshape(-1)
