@@ -23,7 +23,7 @@ LABEL_RULES = {
 }
 CORRECT = "A prediction is correct if it equals the label."
 # These say where and how fast a run goes, not what it finds. A path also tells of its machine.
-MACHINE_KEYS = ("data_root", "device", "threads", "imgaug_python")
+MACHINE_KEYS = ("data_root", "device", "threads", "imgaug_python", "mirror", "checksums")
 
 
 class ReportPlan(Context):
