@@ -10,7 +10,7 @@ from seqcal.errors import nearest
 class Settings(BaseModel):
     """Immutable, and refuses an unknown key by name."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
