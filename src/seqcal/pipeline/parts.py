@@ -1,6 +1,7 @@
 """How a config names a reader, model, method, corruption or calibrator."""
 
 import re
+from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, ClassVar, Self
 from urllib.parse import quote
@@ -127,7 +128,7 @@ class Reader(Part):
         READERS.load_subclass(use, Source).model_validate(options)
         return options
 
-    @property
+    @cached_property
     def source(self) -> Source:
         return READERS.load(self.use).model_validate(self.options)
 
