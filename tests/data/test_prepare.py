@@ -1,5 +1,8 @@
 """From sources to a store: what is kept, what is counted, and what is refused."""
 
+import os
+from functools import partial
+
 import pytest
 
 from seqcal.data.lmdb_tree import LmdbTree
@@ -83,6 +86,12 @@ def test_a_dataset_with_nothing_usable_is_refused(prepared, write_lmdb):
         prepared(write_lmdb("good", ["x"]), write_lmdb("signs", ["!", "?"]), split="train")
 
 
+def test_a_test_set_in_another_script_is_refused(prepared, write_lmdb):
+    sources = write_lmdb("words", ["x"] * 9), write_lmdb("signs", ["出口", "银行", "24小时"])
+    with pytest.raises(InputError, match=r"'signs' has 3 labels, of which 2 .*set 'language'"):
+        prepared(*sources)
+
+
 def test_a_test_set_may_not_take_the_name_of_the_pool(prepared, write_lmdb):
     with pytest.raises(InputError, match="can't be named 'all'"):
         prepared(write_lmdb("all", ["x"]))
@@ -113,6 +122,16 @@ def test_a_fault_in_another_process_reaches_the_user(tmp_path, prepared, write_l
     with pytest.raises(InputError, match="'label-000000001' is missing"):
         prepared(*sources, processes=2)
     assert list((tmp_path / "stores").iterdir()) == []
+
+
+def test_a_killed_process_is_explained_and_the_work_kept(tmp_path, prepared):
+    class Dying(LmdbTree):
+        def parts(self, data_root):
+            return [partial(os._exit, 1)] * 2
+
+    with pytest.raises(OSError, match="killed, perhaps for lack of memory"):
+        prepared(Dying(path="x"), processes=2)
+    assert [path.name for path in (tmp_path / "stores").iterdir()] == [".0.unfinished"]
 
 
 def test_the_real_test_sets_keep_their_standard_sizes(real_data, tmp_path):

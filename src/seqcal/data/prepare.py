@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from functools import partial
 from multiprocessing import get_context, parent_process
@@ -60,14 +61,22 @@ def prepare(
             log.info("%s data: resuming after %d shards", sieve.split, kept)
         with ProcessPoolExecutor(processes, get_context("spawn"), _end_with_parent) as pool:
             run = pool.map if min(processes, len(todo)) > 1 else map
-            for done, _ in enumerate(run(partial(_write, folder, sieve), todo), kept + 1):
-                log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
+            try:
+                for done, _ in enumerate(run(partial(_write, folder, sieve), todo), kept + 1):
+                    log.info("%s data: %d of %d shards", sieve.split, done, len(parts))
+            except BrokenProcessPool:  # not as an InputError, which would discard the shards
+                raise OSError(
+                    f"a process that prepared the {sieve.split} data was killed, perhaps for lack "
+                    "of memory; run again, with fewer cores, to go on from the finished shards"
+                ) from None
         outcomes = Outcomes()
         for shard in range(len(parts)):
             outcomes += read_outcomes(read_json(_receipt(folder, shard)))
         write_manifest(folder, len(parts), outcomes)
         _check_ids(sieve.split, Store(folder))
         _check_datasets(sieve.split, outcomes)
+        if sieve.split == "test":
+            _check_test_labels(Store(folder))
     for (dataset, outcome), count in outcomes.items():
         log.info("%s data: %s: %d %s", sieve.split, dataset, count, outcome)
 
@@ -131,4 +140,16 @@ def _check_datasets(split: Split, outcomes: Outcomes) -> None:
             raise InputError(
                 f"the test set '{dataset}' should have {standard} samples, but has {found}; "
                 "copy it again, or give it another name if it is not the standard set"
+            )
+
+
+def _check_test_labels(store: Store) -> None:
+    """Empty labels stay in a test set, where a model that writes nothing would get them right."""
+    datasets, labels = (store.index[name].to_pylist() for name in ("dataset", "label"))
+    empty = Counter(dataset for dataset, label in zip(datasets, labels, strict=True) if not label)
+    for dataset, count in empty.items():
+        if 2 * count > (kept := store.outcomes[dataset, KEPT]):
+            raise InputError(
+                f"the test set '{dataset}' has {kept} labels, of which {count} hold no symbol of "
+                "the alphabet; set 'language' or 'symbols' to suit it"
             )

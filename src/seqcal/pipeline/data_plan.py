@@ -1,8 +1,10 @@
 """Plans the stores. Each is named after what makes it, so that experiments share them."""
 
 from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
+from seqcal import chinese
 from seqcal.data.media import MEDIA, MediumName
 from seqcal.errors import InputError, nearest
 from seqcal.pipeline.benchmark import CLEAN, Benchmark
@@ -12,6 +14,8 @@ from seqcal.pipeline.fingerprint import digest
 from seqcal.pipeline.job import Job
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.parts import Corruption
+
+CUT_INTO_FUDAN = ("rctw", "rects", "lsvt", "art", "ctw")
 
 
 class Condition(NamedTuple):
@@ -41,6 +45,7 @@ class DataPlan:
         return self._jobs[store]
 
     def _plan(self, benchmark: Benchmark) -> Stores:
+        self._check_symbols(benchmark)
         data = benchmark.data
         placed = {split: list(map(self._downloads.place, readers)) for split, readers in data}
         test = self._prepared(benchmark, "test", placed["test"], [])
@@ -48,6 +53,7 @@ class DataPlan:
         train = self._prepared(benchmark, "train", placed["train"], [])
 
         self._check_apart(placed)
+        self._check_fudan_apart(placed)
         self._check_mix(benchmark, placed["test"])
 
         wanted = benchmark.analyses.severity
@@ -60,12 +66,32 @@ class DataPlan:
             curve |= {f"{name}@{n}": corrupted(name, corruption, n) for n in levels}
         return Stores(train, validation, test, conditions, curve)
 
+    def _check_symbols(self, benchmark: Benchmark) -> None:
+        """Labels are folded first, so those with such a symbol could never be read right."""
+        for symbol in benchmark.symbols if benchmark.language == "chinese" else ():
+            if (folded := chinese.fold(symbol)) != symbol:
+                remedy = f"list '{folded}' instead" if folded else "remove it"
+                raise InputError(
+                    f"symbols: no label can hold {symbol!r}, since 'language: chinese' makes "
+                    f"labels half-width, lower-case and simplified, without spaces; {remedy}"
+                )
+
     def _check_apart(self, placed: dict[str, list[Placed]]) -> None:
         taken: dict[str, str] = {}
         for split, readers in placed.items():
             for origin in (each for r in readers for each in r.source.origins(r.root)):
                 if (other := taken.setdefault(origin, split)) != split:
                     raise InputError(f"data: {other} and {split} both take {origin}, which leaks")
+
+    def _check_fudan_apart(self, placed: dict[str, list[Placed]]) -> None:
+        """Fudan shuffled the crops of five sets, so each of its splits draws on all of theirs."""
+        uses = [(split, reader.use) for split, readers in placed.items() for reader in readers]
+        for (split, use), (other, source) in permutations(uses, 2):
+            if use == "fudan" and source in CUT_INTO_FUDAN and split != other:
+                raise InputError(
+                    f"data: {split} takes 'fudan', which is partly cut from the '{source}' that "
+                    f"{other} takes, and that leaks"
+                )
 
     def _check_mix(self, benchmark: Benchmark, test: list[Placed]) -> None:
         lists = [reader.source.dataset_names(reader.root) for reader in test]

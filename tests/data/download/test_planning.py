@@ -242,6 +242,33 @@ def test_a_leak_is_refused_before_the_data_is_there(root, use):
         planned(root, {"train": reader, "test": reader})
 
 
+def test_fudans_set_is_kept_apart_from_the_sets_it_was_cut_from(root):
+    fudan, lsvt = {"use": "fudan", "split": "test"}, {"use": "lsvt", "split": "train"}
+    with pytest.raises(InputError, match=r"test takes 'fudan'.* the 'lsvt' that train takes"):
+        planned(root, {"train": lsvt, "test": fudan})
+    assert len(planned(root, {"test": [fudan, lsvt]}).prepared) == 3
+
+
+@pytest.mark.parametrize(
+    ("symbols", "message"),
+    [
+        ("京沪01A", "'A'.*list 'a' instead"),
+        ("中國", "'國'.*list '国' instead"),
+        ("好，", "'，'.*list ',' instead"),
+        ("你好 ", "' '.*remove it"),
+    ],
+)
+def test_a_symbol_that_no_chinese_label_can_hold_is_refused(root, symbols, message):
+    def plan(**keys):
+        words = TINY["benchmarks"]["words"] | {"symbols": symbols} | keys
+        return Plan(TINY | {"data_root": root, "benchmarks": {"plates": words}}, "my.yaml")
+
+    with pytest.raises(InputError, match=f"symbols: no label can hold {message}"):
+        plan(language="chinese")
+    assert plan().prepared
+    assert plan(language="chinese", symbols="京沪01a国,").prepared
+
+
 @pytest.mark.parametrize(
     ("config", "message"),
     [

@@ -5,6 +5,7 @@ import soundfile
 from seqcal.data.prepare import prepare
 from seqcal.data.shift import corrupt_store
 from seqcal.data.sieve import Sieve
+from seqcal.data.speech.aishell import Aishell
 from seqcal.data.speech.audio import decode
 from seqcal.data.speech.kaldi import KaldiFolder
 from seqcal.data.speech.noise import white_noise
@@ -13,7 +14,7 @@ from seqcal.data.store import Store
 from seqcal.errors import InputError
 from seqcal.text import Alphabet
 
-LETTERS = Alphabet("abcdefghijklmnopqrstuvwxyz' ")
+LETTERS = Alphabet("abcdefghijklmnopqrstuvwxyzé' ")
 RAMP = np.arange(16_000, dtype=np.int16)
 
 
@@ -60,6 +61,11 @@ def test_a_kaldi_folder_is_read_and_what_is_unusable_counted(corpus, tmp_path):
     }
 
 
+def test_an_accent_may_be_a_character_of_its_own(corpus):
+    (sample,) = corpus(wav_scp="u a b.wav", text="u cafe\u0301")
+    assert sample.label == "caf\u00e9"
+
+
 def test_segments_are_cut_from_their_recordings(corpus):
     first, last = corpus(wav_scp="r a b.wav", segments="a r 0.5 0.75\nb r 1 -1", text="a x\nb y")
     np.testing.assert_array_equal(decode(first.data).waveform * 2**15, RAMP[4000:6000])
@@ -71,6 +77,7 @@ def test_segments_are_cut_from_their_recordings(corpus):
     [
         ({"wav_scp": "u touch ran |"}, r"wav.scp, line 1: .*commands are never run"),
         ({"text": "u x\nu y"}, r"text, line 2: 'u' is listed twice"),
+        ({"text": "u x\rv y\r"}, r"text, line 1: lines end in CR alone"),
         ({"segments": "u r 0 1"}, r"segments, line 1: wav.scp has no recording 'r'"),
         ({"segments": "u u 0,5 1"}, r"segments, line 1: expected a recording's id"),
         ({"segments": "u u 2 1"}, r"segments, line 1: expected an end after the start"),
@@ -98,3 +105,19 @@ def test_noise_has_the_stated_level(corpus, tmp_path, severity, decibels):
     ratio = 10 * np.log10(np.sum(signal**2) / np.sum((noisy - signal) ** 2))
     assert ratio == pytest.approx(decibels, abs=0.5)
     assert after._replace(data=b"") == before._replace(data=b"")
+
+
+def test_aishell_is_not_read_with_some_speakers_still_packed(tmp_path):
+    for name in (
+        "transcript/aishell_transcript_v0.8.txt",
+        "wav/S0002.tar.gz",
+        "wav/S0003.tar.gz",
+        "wav/train/S0002/a.wav",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    source = Aishell(split="train")
+    with pytest.raises(InputError, match=r"wav/S0003\.tar\.gz: it is not unpacked"):
+        source.files(tmp_path)
+    (tmp_path / "wav/dev/S0003").mkdir(parents=True)
+    assert tmp_path / "wav/train/S0002" in source.files(tmp_path)

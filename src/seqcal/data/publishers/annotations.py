@@ -37,7 +37,10 @@ class Lines:
             file.seek(self.offset)
             for number, data in enumerate(islice(file, self.length), self.first_number):
                 place = f"{self.path}, line {number}"
-                if text := _text(data, place).strip():
+                text = _text(data, place).strip()
+                if "\r" in text:  # the whole file would pass for one long line
+                    raise InputError(f"{place}: lines end in CR alone; save it with LF or CRLF")
+                if text:
                     yield Line(text, place)
 
 

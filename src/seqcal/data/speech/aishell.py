@@ -33,6 +33,8 @@ class Aishell(Downloadable):
 
     def files(self, data_root: Path) -> list[Path]:
         folder = self.folder(data_root)
+        if self.split != "test":  # whose size is checked, and which may well be unpacked alone
+            _refuse_packed_speakers(folder / "wav")
         return [required(folder / TRANSCRIPTS), *sorted(self._recordings(folder).glob("*/"))]
 
     def origins(self, data_root: Path) -> list[str]:
@@ -58,3 +60,11 @@ class Aishell(Downloadable):
                 yield sample._replace(data=read_media(within, name))
             else:
                 yield sample._replace(left_out="no transcript")
+
+
+def _refuse_packed_speakers(wav: Path) -> None:
+    """Nothing else would show that their recordings are lost."""
+    unpacked = {speaker.name for speaker in wav.glob("*/*/")}
+    for archive in sorted(wav.glob("[!.]*.tar.gz")):
+        if archive.name.removesuffix(".tar.gz") not in unpacked:
+            raise InputError(f"{archive}: it is not unpacked; unpack every archive where it lies")

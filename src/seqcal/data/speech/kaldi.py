@@ -1,6 +1,7 @@
 """Reads a Kaldi data folder: `wav.scp`, `text` and, if it is there, `segments`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -95,7 +96,9 @@ def _segment(line: Line, recordings: dict[str, Excerpt]) -> Excerpt:
 
 def _read(dataset: str, utterances: list[Utterance]) -> Iterator[Sample]:
     for id_, text, excerpt in utterances:
-        sample = Sample(f"{dataset}/{id_}", dataset, text or "", b"")
+        # An alphabet would drop an accent that is a character of its own.
+        label = unicodedata.normalize("NFC", text or "")
+        sample = Sample(f"{dataset}/{id_}", dataset, label, b"")
         if text is None:
             yield sample._replace(left_out="no transcript")
         elif excerpt is None or not excerpt.file.is_file():
