@@ -9,7 +9,7 @@ from snakemake.utils import min_version
 
 from seqcal.errors import InputError
 from seqcal.pipeline.environment import variables
-from seqcal.pipeline.layout import COLLECTED, MODEL, RUN
+from seqcal.pipeline.layout import AUDITED, COLLECTED, MODEL, RUN
 from seqcal.pipeline.plan import Plan
 
 min_version("9.10")

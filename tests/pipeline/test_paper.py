@@ -100,4 +100,4 @@ def test_the_study_runs_from_archives_to_the_report(empty, tmp_path, monkeypatch
     files = [tmp_path / "short.flac", tmp_path / "notes.txt"]
     done = empty.seqcal("recognize", results / "models/aishell1/u2-ctc/pssr", *files)
     assert done.stdout.startswith(f"{files[0]}\t")
-    assert done.stderr == f"error: {files[1]}: not audio that can be decoded\n"
+    assert done.stderr.endswith(f"\nerror: {files[1]}: not audio that can be decoded\n")

@@ -18,8 +18,14 @@ def test_nothing_reruns_after_a_comment_or_a_change_of_machine(project):
 
 
 def test_a_template_redraws_only_the_report(project):
-    with project.edited(CODE + "report/templates/page.html", "<body", "<body hidden"):
+    with project.edited(CODE + "report/templates/layout.html", "<body", "<body hidden"):
         assert project.run("--dry-run") == {"report": 1, "all": 1}
+
+
+def test_a_new_promise_reruns_nothing_that_runs_a_model(project):
+    with project.edited("config.yaml", "    corruptions:", "    max_error: 0.1\n    corruptions:"):
+        jobs = project.run("--dry-run")
+    assert jobs == {"certify": 8, "audit": 2, "collect": 5, "describe": 1, "report": 1, "all": 1}
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from seqcal.data.store import Store
+from seqcal.study.split import in_check_split
 
 ROOT = Path(__file__).parents[2]
 PSSR = "words/small-attention/pssr"
@@ -69,7 +71,9 @@ def test_recognize_agrees_with_the_pipeline_and_outlives_a_bad_file(project, run
         file.write_bytes(data)
     done = project.seqcal("recognize", project.results / "models" / run, *files, "--json")
     assert done.returncode == 1
-    assert done.stderr == f"error: {files[1]}: not an image that can be decoded\n"
+    note, error = done.stderr.splitlines()
+    assert note.startswith("note: No threshold is certified for 5% error at level 0.95.")
+    assert error == f"error: {files[1]}: not an image that can be decoded"
 
     table = pq.read_table(project.results / "predictions" / run / "test/clean.parquet")
     assert [json.loads(line) for line in done.stdout.splitlines()] == [
@@ -77,9 +81,41 @@ def test_recognize_agrees_with_the_pipeline_and_outlives_a_bad_file(project, run
             "file": str(file),
             "prediction": row["prediction"],
             "confidence": pytest.approx(row["confidence_temperature"], rel=1e-3, abs=0),
+            "decision": "review",
         }
         for file, row in zip(files[::2], table[:2].to_pylist(), strict=True)
     ]
+
+
+def test_recognize_accepts_from_the_threshold_of_the_calibrated_confidence(project, tmp_path):
+    model = shutil.copytree(project.results / "models" / PSSR, tmp_path / "model")
+    (store,) = project.folder.glob("results/cache/data/test-*")
+    table = pq.read_table(project.results / "predictions" / PSSR / "test/clean.parquet")
+    confidence = table["confidence_temperature"].to_numpy()
+    ends = [confidence.argmin(), confidence.argmax()]
+    files = [tmp_path / "least.jpg", tmp_path / "most.jpg"]
+    for file, sample in zip(files, Store(store).read(ends), strict=True):
+        file.write_bytes(sample.data)
+    saved = json.loads((model / "threshold.json").read_text())
+    saved["certificate"]["threshold"] = confidence[ends].mean()
+    (model / "threshold.json").write_text(json.dumps(saved))
+    done = project.seqcal("recognize", model, *files, "--raw")
+    assert [line.split("\t")[3] for line in done.stdout.splitlines()] == ["review", "accept"]
+
+
+def test_thresholds_are_certified_on_the_check_split_alone(project):
+    folder = project.results / "predictions" / PSSR
+    validation = pq.read_table(next(folder.glob("validation/*.parquet")))["id"]
+    check = pq.read_table(folder / "check.parquet")["id"].to_pylist()
+    assert check == validation.filter(in_check_split(validation.to_pylist())).to_pylist()
+    saved = json.loads((project.results / "models" / PSSR / "threshold.json").read_text())
+    assert (saved["calibrator"], saved["certificate"]["items"]) == ("temperature", len(check))
+    nll = rows(project, "automation", method="nll")
+    assert distinct(nll, "seed", "split", "condition") == {
+        (seed, *place)
+        for seed in "01"
+        for place in [("check", "clean"), ("test", "clean"), ("test", "spatter")]
+    }
 
 
 def test_a_bad_config_is_refused_without_a_traceback(project):
@@ -95,9 +131,10 @@ def test_the_manuals_own_loss_joins_every_table_and_only_its_jobs_run(copy):
     line = re.search(r"```yaml\n.*?^ +(squared: .*?\n)", manual, re.S | re.M)[1]
     with copy.edited("config.yaml", "      nll:", f"      {line}      nll:"):
         jobs = copy.run()
-    own = {"finetune": 4, "calibrate": 2, "infer_test": 2, "measure": 2}
+    own = {"finetune": 4, "calibrate": 2, "infer_test": 2, "measure": 2, "certify": 2}
     own |= {"infer_severities": 2, "measure_severities": 2}
     joining = {"compare", "analyse_mix", "analyse_perplexity", "collect", "summarize", "describe"}
+    joining |= {"audit"}
     assert {rule: n for rule, n in jobs.items() if rule not in {*joining, "report", "all"}} == own
     for table in [
         "metrics",
@@ -107,6 +144,7 @@ def test_the_manuals_own_loss_joins_every_table_and_only_its_jobs_run(copy):
         "sweeps",
         "comparisons",
         "mix",
+        *("automation", "risk", "fixes", "slices", "mistakes"),
     ]:
         assert len(distinct(rows(copy, table, method="squared"), "model")) == 2, table
     assert rows(copy, "perplexity", method="squared")  # an untrained CTC model writes nothing

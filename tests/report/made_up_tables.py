@@ -1,6 +1,7 @@
 """Writes a folder of made-up tables, in the formats that the pipeline writes."""
 
 import csv
+import json
 from dataclasses import dataclass, field
 from itertools import permutations, product
 
@@ -16,6 +17,12 @@ HEADERS = {
     "comparisons": "benchmark model method against against_calibrator metric value low high level",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
     "temperatures": "benchmark model method seed temperature at_bound",
+    "automation": "benchmark model method seed calibrator max_error level threshold more_labels "
+    "split condition severity metric value low high n",
+    "risk": "benchmark model method calibrator coverage risk",
+    "fixes": "benchmark model method calibrator quantity metric value low high n",
+    "slices": "benchmark model method calibrator dataset metric value low high n",
+    "mistakes": "benchmark model method calibrator item confidence prediction reference",
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
     "mix": "benchmark model method easy hard share metric value low high n",
@@ -135,6 +142,33 @@ class Experiment:
         for method in self.ece:
             for seed in range(self.seeds.get(method, 1)):
                 yield method, seed, 1.375 + seed / 8, self.at_bound
+
+    def _automation(self):
+        places = [("check", "clean", 0), ("test", "clean", 0)]
+        places += [("test", name, self.severity) for name in self.corruptions]
+        for method, place in product(self.ece, places):
+            threshold = method, 0, "temperature", 0.05, 0.95, 0.875, 0, *place
+            yield *threshold, "coverage", *estimate(0.5), 500
+            yield *threshold, "error", *estimate(0.03), 500
+
+    def _risk(self):
+        for method, coverage in product(self.ece, [0.25, 0.5, 1]):
+            yield method, "temperature", coverage, coverage / 4
+
+    def _fixes(self):
+        for method, ece in self.ece.items():
+            yield method, "none", "result", "ece", *estimate(ece), 8532
+            yield method, "temperature", "result", "ece", *estimate(self.scaled_ece), 8532
+            yield method, "temperature", "change", "ece", *estimate(self.scaled_ece - ece), 8532
+
+    def _slices(self):
+        for method, dataset in product(self.ece, self.datasets):
+            for metric, values in (self._scores(method) | {"gap": estimate(0.1)}).items():
+                yield method, "none", dataset, metric, *values, 647
+
+    def _mistakes(self):
+        text = json.dumps(self.text)
+        return [(method, "temperature", text, 0.99, text, text) for method in self.ece]
 
     def _confusions(self):
         return self.confusions

@@ -94,7 +94,8 @@ def test_a_large_alphabet_is_cut_to_its_most_confused_symbols(report):
 
 def test_unseen_symbols_get_stand_ins_and_markup_stays_text(report):
     pairs = [("U+0020", "U+003C", 3, 1, 0.5), ("U+0301", "U+202E", 2, 1, 0.5)]
-    assert report(confusions=pairs).texts(".symbol") == ["␣", "<", "◌\u0301", "□"]
+    [section] = report(confusions=pairs).find("#confusions")
+    assert section.texts(".symbol") == ["␣", "<", "◌\u0301", "□"]
 
 
 def test_a_symbol_that_is_no_code_point_is_refused(report):

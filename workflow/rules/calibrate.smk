@@ -4,9 +4,10 @@ rule calibrate:
         unpack(plan.calibrate.inputs),
     output:
         predictions=directory(paths.validation),
+        check=paths.check,
         sweep=paths.of_run("sweeps"),
         choice=paths.choice,
-        model=directory(paths.model),
+        model=directory(paths.calibrated),
     log:
         paths.log("calibrate", RUN),
     benchmark:
@@ -26,7 +27,35 @@ rule calibrate:
         "$SEQCAL_PYTHON" -m seqcal.stages.calibrate \
             --label '{wildcards.benchmark} {wildcards.model} {wildcards.run}' \
             --data {input.data:q} --weights {input.weights:q} \
-            --predictions {output.predictions:q} --sweep {output.sweep:q} \
+            --predictions {output.predictions:q} --check {output.check:q} --sweep {output.sweep:q} \
             --choice {output.choice:q} --model {output.model:q} --device "$SEQCAL_DEVICE" \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule certify:
+    """Finish a model with a threshold, certified on the check split."""
+    input:
+        unpack(plan.certify.inputs),
+    output:
+        directory(paths.model),
+    log:
+        paths.log("certify", RUN),
+    benchmark:
+        paths.timing("certify", RUN)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan.certify.settings,
+        code=plan.certify.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.certify \
+            --label '{wildcards.benchmark} {wildcards.model} {wildcards.run}' \
+            --calibrated {input.calibrated:q} --check {input.check:q} --model {output:q} \
             --settings {params.settings:q} 2>&1 | tee {log:q}
         """

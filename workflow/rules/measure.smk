@@ -1,5 +1,5 @@
 rule infer_test:
-    """Read the test data, clean and corrupted, with a finished model."""
+    """Read the test data, clean and corrupted, with a calibrated model."""
     input:
         unpack(plan.test.inputs),
     output:
@@ -79,4 +79,31 @@ rule compare:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.compare --predictions {input.predictions:q} \
             --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule audit:
+    """Audit a model's methods: thresholds, risk, fixes, slices and mistakes."""
+    input:
+        unpack(plan.audit.inputs),
+    output:
+        [paths.of_model(table) for table in AUDITED],
+    log:
+        paths.log("audit", MODEL),
+    benchmark:
+        paths.timing("audit", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan.audit.settings,
+        code=plan.audit.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.audit --predictions {input.predictions:q} \
+            --checks {input.checks:q} --models {input.models:q} --out {output:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
         """

@@ -55,9 +55,14 @@ def automation(name: str, certificate: Certificate, items: Items, accepted: Flag
     return Automation(name, certificate.max_error, certificate.threshold, coverage, error)
 
 
-def fixes(items: Items, held_out: Mapping[str, Floats], chosen: str, bins: int) -> list[Fix]:
-    """`held_out` has each calibrator's confidences for these items, from a fit to others."""
-    level = shared_level(len(held_out) - 1)
+def fixes(
+    items: Items, held_out: Mapping[str, Floats], chosen: str, bins: int, models: int = 1
+) -> list[Fix]:
+    """`held_out` has each calibrator's confidences for these items, from a fit to others.
+
+    The changes' intervals hold at once for the fixes of so many `models`.
+    """
+    level = shared_level(models * (len(held_out) - 1))
 
     def fix(name: str) -> Fix:
         fixed = held_out[name], items.correct

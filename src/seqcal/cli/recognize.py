@@ -1,4 +1,4 @@
-"""`seqcal recognize`: text and confidence for images or audio."""
+"""`seqcal recognize`: text, confidence, and accept or review, for images or audio."""
 
 import json
 import sys
@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from seqcal.cli.terminal import note
 from seqcal.errors import InputError
 
 
@@ -19,11 +20,13 @@ def recognize(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
     device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
 ) -> None:
-    """Read images or audio, and print each one's file, text and calibrated confidence."""
+    """Read images or audio, and print each one's file, text, confidence, and accept or review."""
     from seqcal.calibrated import CalibratedModel
     from seqcal.data.media import MEDIA
 
     recogniser = CalibratedModel(model, device)
+    if (certificate := recogniser.threshold.certificate).threshold is None:
+        note([f"{certificate.explanation} Every file goes to review"])
     inspect = resolve_name(MEDIA[recogniser.reader.model.medium].inspect)
     read: list[Path] = []
 
@@ -40,7 +43,13 @@ def recognize(
 
     for number, result in enumerate(recogniser.recognize(contents())):
         confidence = result.raw_confidence if raw else result.confidence
-        row = {"file": str(read[number]), "prediction": result.text, "confidence": confidence}
-        print(json.dumps(row) if as_json else f"{read[number]}\t{result.text}\t{confidence:.4f}")
+        row = {
+            "file": str(read[number]),
+            "prediction": result.text,
+            "confidence": confidence,
+            "decision": "accept" if result.accepted else "review",
+        }
+        line = "{file}\t{prediction}\t{confidence:.4f}\t{decision}"
+        print(json.dumps(row) if as_json else line.format(**row))
     if len(read) < len(files):
         raise typer.Exit(1)

@@ -148,6 +148,9 @@ class Benchmark(Decoding):
     calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
         default=["temperature"], validate_default=True
     )
+    max_error: float = Field(default=0.05, gt=0, lt=1)
+    """Among the results that skip review, with probability `level`."""
+    level: float = Field(default=0.95, gt=0, lt=1)
     corruptions: Annotated[dict[Name, Corruption], NAMED, Field(default_factory=dict)]
     severity: Literal["mixed", Level] = "mixed"
     analyses: Analyses = Analyses()

@@ -6,8 +6,10 @@ CACHE = "results/cache"
 MODEL = "{benchmark}/{model}"
 RUN = MODEL + "/{run}"
 """A run is a method, or a further seed of one: `pssr`, `pssr@1`."""
+AUDITED = ("automation", "risk", "fixes", "slices", "mistakes")
 COLLECTED = (
     *("metrics", "reliability", "temperatures", "sweeps", "comparisons"),
+    *AUDITED,
     *("confusions", "perplexity", "mix"),
 )
 
@@ -34,8 +36,11 @@ class Layout:
         self.confusions = f"{results}/mining/{MODEL}/confusions.json"
 
         self.validation = f"{results}/predictions/{RUN}/validation"
+        self.check = f"{results}/predictions/{RUN}/check.parquet"
         self.test = f"{results}/predictions/{RUN}/test"
         self.severities = f"{results}/predictions/{RUN}/severities"
+        # Apart from the finished model, so that a new threshold reads no test data again.
+        self.calibrated = f"{results}/calibrated/{RUN}"
         self.model = f"{results}/models/{RUN}"
         self.choice = f"{results}/parts/{RUN}/choice.json"
 

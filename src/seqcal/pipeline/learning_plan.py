@@ -79,7 +79,7 @@ class LearningPlan(Context):
         conditions = self.stores[benchmark].curve if curve else self.stores[benchmark].conditions
         inputs: Inputs = {
             "data": [condition.store for condition in conditions.values()],
-            "model": self.layout.model.format(benchmark=benchmark, model=model, run=run),
+            "model": self.layout.calibrated.format(benchmark=benchmark, model=model, run=run),
         }
         return Job("infer_test", inputs, {"conditions": list(conditions)})
 

@@ -54,9 +54,11 @@ class Plan:
         self.count_confusions = jobs(mining.confusions)
 
         study = StudyPlan(*context)
+        self.certify = jobs(study.certify)
         self.measure = jobs(study.measure)
         self.measure_severities = jobs(partial(study.measure, curve=True))
         self.compare = jobs(study.compare)
+        self.audit = jobs(study.audit)
         self.confusions = jobs(study.confusions)
         self.perplexity = jobs(study.perplexity)
         self.mix = jobs(study.mix)

@@ -11,6 +11,7 @@ from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.fingerprint import fingerprint
 from seqcal.pipeline.job import Job
+from seqcal.pipeline.layout import AUDITED
 from seqcal.pipeline.parts import Part
 from seqcal.stages.quote_paper import FIGURES
 
@@ -74,7 +75,7 @@ class ReportPlan(Context):
             yield from ((of_run, run) for run in runs)
         elif table in ("reliability", "sweeps"):
             yield from ((of_run, run) for run in runs if not run.repeat)
-        elif table == "comparisons" or getattr(config.analyses, table):
+        elif table in ("comparisons", *AUDITED) or getattr(config.analyses, table):
             yield self.layout.of_model(table), None
         if table == "metrics" and self.stores[benchmark].curve:
             of_run = self.layout.of_run("severities")

@@ -1,13 +1,24 @@
 """Plans the jobs that measure and analyse. A method's arguments are its rule's wildcards."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from seqcal.pipeline.benchmark import Run
 from seqcal.pipeline.context import Context
+from seqcal.pipeline.data_plan import Condition
 from seqcal.pipeline.job import Job
 
 
 class StudyPlan(Context):
+    def certify(self, benchmark: str, model: str, run: str) -> Job:
+        config, names = self.benchmarks[benchmark], {"benchmark": benchmark, "model": model}
+        inputs = {
+            "calibrated": self.layout.calibrated.format(**names, run=run),
+            "check": self.layout.check.format(**names, run=run),
+        }
+        uses = [each.entry.target for each in config.calibrators.values()]
+        return Job("certify", inputs, config.model_dump(include={"max_error", "level"}), uses)
+
     def measure(self, benchmark: str, model: str, run: str, curve: bool = False) -> Job:
         names, (method, repeat) = {"benchmark": benchmark, "model": model}, Run.parse(run)
         config = self.benchmarks[benchmark]
@@ -15,16 +26,13 @@ class StudyPlan(Context):
         inputs = {
             "predictions": predictions.format(**names, run=run),
             "choice": self.layout.choice.format(**names, run=method),
-            "model": self.layout.model.format(**names, run=run),
+            "model": self.layout.calibrated.format(**names, run=run),
         }
         conditions = self.stores[benchmark].curve if curve else self.stores[benchmark].conditions
         settings = {
             "names": names | {"method": method},
             "seed": self.seed + repeat,
-            "conditions": {
-                stem: {"condition": condition.name, "severity": condition.severity}
-                for stem, condition in conditions.items()
-            },
+            "conditions": _described(conditions),
             "per_dataset": not curve,
             # Spoken digits, or Chinese: a transcript without spaces is still many words.
             "symbols_are_words": config.data.medium == "audio" and " " not in config.symbols,
@@ -33,6 +41,19 @@ class StudyPlan(Context):
 
     def compare(self, benchmark: str, model: str) -> Job:
         return self._across_runs("compare", benchmark, model, {}, {}, every_seed=True)
+
+    def audit(self, benchmark: str, model: str) -> Job:
+        names, layout = {"benchmark": benchmark, "model": model}, self.layout
+        runs = self.benchmarks[benchmark].runs_of(model)
+        inputs = {
+            name: [pattern.format(**names, run=run) for run in runs]
+            for name, pattern in {"checks": layout.check, "models": layout.model}.items()
+        }
+        settings = {
+            "seeds": [self.seed + run.repeat for run in runs],
+            "conditions": _described(self.stores[benchmark].conditions),
+        }
+        return self._across_runs("audit", benchmark, model, inputs, settings, every_seed=True)
 
     def confusions(self, benchmark: str, model: str) -> Job:
         inputs = {"data": self.stores[benchmark].test, "model": self.base_weights(benchmark, model)}
@@ -56,7 +77,7 @@ class StudyPlan(Context):
         stage: str,
         benchmark: str,
         model: str,
-        inputs: dict[str, str],
+        inputs: Mapping[str, str | list[str]],
         settings: dict[str, Any],
         every_seed: bool = False,
     ) -> Job:
@@ -65,3 +86,7 @@ class StudyPlan(Context):
         predictions = [self.layout.test.format(**names, run=run) for run in runs]
         settings = settings | {"names": names, "methods": [run.method for run in runs]}
         return Job(stage, {"predictions": predictions, **inputs}, settings)
+
+
+def _described(conditions: dict[str, Condition]) -> dict[str, dict[str, Any]]:
+    return {stem: {"condition": c.name, "severity": c.severity} for stem, c in conditions.items()}

@@ -8,7 +8,7 @@ section is left out.
 from collections.abc import Callable
 
 from seqcal.report.study import Study
-from seqcal.report.views import confusions, curves, published, record, results, sweeps
+from seqcal.report.views import audit, confusions, curves, published, record, results, sweeps
 
 SECTIONS: dict[str, Callable[[Study], object]] = {
     "Findings": results.findings,
@@ -18,6 +18,11 @@ SECTIONS: dict[str, Callable[[Study], object]] = {
     "Temperature scaling": results.temperature,
     "By dataset": results.datasets,
     "Reliability": results.reliability,
+    "What can be automated": audit.automation,
+    "Risk against coverage": audit.risk,
+    "Fixes compared": audit.fixes,
+    "Slices": audit.slices,
+    "Confident mistakes": audit.mistakes,
     "Under shift": results.shift,
     "By severity": curves.severity,
     "Easy to hard": curves.mix,

@@ -61,6 +61,11 @@ class Model:
     reliability: Table
     sweeps: Table
     temperatures: Table
+    automation: Table
+    risk: Table
+    fixes: Table
+    slices: Table
+    mistakes: Table
     confusions: Table
     perplexity: Table
     mix: Table

@@ -1,6 +1,7 @@
 """Reads the CSV tables behind the report, and picks rows from them."""
 
 import csv
+import json
 import math
 import re
 from collections import defaultdict
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from seqcal.errors import InputError
+from seqcal.study.rows import FORMULA_STARTS
 
 Row = Mapping[str, Any]
 
@@ -23,6 +25,12 @@ COLUMNS = {
     "accuracy",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
     "temperatures": "benchmark model method seed temperature at_bound",
+    "automation": "benchmark model method seed calibrator max_error level threshold more_labels "
+    "split condition metric value low high n",
+    "risk": "benchmark model method calibrator coverage risk",
+    "fixes": "benchmark model method calibrator quantity metric value low high",
+    "slices": "benchmark model method calibrator dataset metric value low high n",
+    "mistakes": "benchmark model method calibrator item confidence prediction reference",
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
     "mix": "benchmark model method easy hard share metric value low high n",
@@ -81,6 +89,12 @@ class Table:
             raise InputError(f"{self.path}: {len(rows)} rows have {place}; the report needs one")
         return rows[0] if rows else None
 
+    def estimates(self, **wanted: object) -> dict[str, Estimate]:
+        """By metric."""
+        rows = self.where(**wanted)
+        found = {metric: rows.estimate(metric=metric) for metric in rows.distinct("metric")}
+        return {metric: estimate for metric, estimate in found.items() if estimate}
+
     def estimate(self, **wanted: object) -> Estimate | None:
         row = self.one(**wanted)
         if row is None or row["value"] is None:
@@ -122,10 +136,25 @@ def _symbol(code_point: str) -> str:
     return code_point and chr(int(code_point[2:], 16))
 
 
+def _quoted(cell: str) -> str:
+    if not cell.startswith('"'):
+        raise ValueError(cell)
+    return json.loads(cell)
+
+
+def _name(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell.removeprefix("'") if cell[1:].startswith(FORMULA_STARTS) else cell
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(["value", "low", "high", "level", "confidence", "accuracy"], _number),
-    **dict.fromkeys(["sd", "probability", "spearman", "perplexity"], _number),
+    **dict.fromkeys(["sd", "probability", "spearman", "perplexity", "threshold"], _number),
     **dict.fromkeys(["lower", "upper", "temperature", "frequency", "share"], float),
+    **dict.fromkeys(["max_error", "coverage", "risk"], float),
+    "more_labels": lambda text: int(text) if text else None,
+    **dict.fromkeys(["item", "prediction", "reference"], _quoted),
+    **dict.fromkeys(["dataset", "easy", "hard"], _name),
     **dict.fromkeys(["n", "count", "seed", "seeds"], int),
     **dict.fromkeys(["true", "predicted"], _symbol),
     **dict.fromkeys(["chosen", "on_edge", "at_bound"], _flag),

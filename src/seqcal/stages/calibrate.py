@@ -21,6 +21,7 @@ def calibrate(
     data: Path,
     weights: tuple[Path, ...],
     predictions: Path,
+    check: Path,
     sweep: Path,
     choice: Path,
     model: Path,
@@ -32,7 +33,8 @@ def calibrate(
 ) -> None:
     """Read the validation data with each setting, choose one, and fit its calibrators.
 
-    `grid` gives each setting's options, by the name of its folder among `weights`.
+    `grid` gives each setting's options, by the name of its folder among `weights`. `check` gets
+    the calibrated predictions on the check split.
     """
     store, folders = Store(data), {folder.name: folder for folder in weights}
     with atomic(predictions) as partial:
@@ -54,6 +56,9 @@ def calibrate(
     with atomic(model) as partial:
         shutil.copytree(folders[best], partial, ignore=shutil.ignore_patterns(".*"))
         write_calibrators(partial / FILE_NAME, fitted, decoding)
+
+    store.index = store.index.filter(~fit)  # a store reads just the samples of its index
+    reader.predict(store, {name: each for name, (_, each) in fitted.items()}, check)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,21 @@
 from pathlib import Path
 
-from seqcal.calibrated import CalibratedModel
+from seqcal.calibrators.base import FILE_NAME, read_calibrators
 from seqcal.data.store import Store
 from seqcal.files import atomic
+from seqcal.inference import Reader
 from seqcal.stages.command import run
 
 
 def infer_test(
     data: tuple[Path, ...], model: Path, out: Path, device: str, conditions: list[str]
 ) -> None:
-    """Read the test data under each condition, with a finished model."""
-    finished = CalibratedModel(model, device)
+    """Read the test data under each condition, with a calibrated model."""
+    calibrators, decoding = read_calibrators(model / FILE_NAME)
+    reader = Reader(model, device, decoding)
     with atomic(out) as folder:
         for condition, store in zip(conditions, data, strict=True):
-            path = folder / f"{condition}.parquet"
-            finished.reader.predict(Store(store), finished.calibrators, path)
+            reader.predict(Store(store), calibrators, folder / f"{condition}.parquet")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,12 @@ COLUMNS = {
     "temperatures": f"{METHOD} seed temperature at_bound",
     "sweeps": f"{METHOD} setting chosen on_edge split {ESTIMATE} n",
     "comparisons": f"{METHOD} against against_calibrator {ESTIMATE} level",
+    "automation": f"{METHOD} seed calibrator max_error level threshold more_labels "
+    f"split condition severity {ESTIMATE} n",
+    "risk": f"{METHOD} calibrator coverage risk",
+    "fixes": f"{METHOD} calibrator quantity {ESTIMATE} n",
+    "slices": f"{METHOD} calibrator dataset {ESTIMATE} n",
+    "mistakes": f"{METHOD} calibrator item confidence prediction reference",
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": f"{METHOD} subset perplexity confidence accuracy n spearman",
     "mix": f"{METHOD} easy hard share {ESTIMATE} n",
