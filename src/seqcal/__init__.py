@@ -6,10 +6,12 @@ from importlib import import_module
 _HOMES = {
     "Calibration": "seqcal.calibrators.calibration",
     "Columns": "seqcal.readers",
+    "FieldCalibration": "seqcal.calibrators.fields",
     "InputError": "seqcal.errors",
     "Predictions": "seqcal.readers",
     "audit": "seqcal.auditing.page",
     "calibrate": "seqcal.calibrators.fitting",
+    "calibrate_fields": "seqcal.calibrators.fields",
     "certified_threshold": "seqcal.thresholds",
     "evaluate": "seqcal.auditing.evaluation",
     "read_predictions": "seqcal.readers",

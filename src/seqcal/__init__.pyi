@@ -3,6 +3,8 @@ from seqcal import scores as scores
 from seqcal.auditing.evaluation import evaluate as evaluate
 from seqcal.auditing.page import audit as audit
 from seqcal.calibrators.calibration import Calibration as Calibration
+from seqcal.calibrators.fields import FieldCalibration as FieldCalibration
+from seqcal.calibrators.fields import calibrate_fields as calibrate_fields
 from seqcal.calibrators.fitting import calibrate as calibrate
 from seqcal.errors import InputError as InputError
 from seqcal.readers import Columns as Columns

@@ -98,9 +98,8 @@ def evaluate(
         asked["ood_auroc"] = _ood_auroc(items, as_predictions(ood))
 
     def part(some: Items) -> Evaluation:
-        return Evaluation(
-            len(some.correct), summarize(*some.samples, groups=some.groups, bins=bins)
-        )
+        found = summarize(*some.samples, groups=some.groups, bins=bins)
+        return Evaluation(len(some.correct), found | _anls_metrics(some))
 
     def lenient(most: int) -> Evaluation:
         distances: Any = predictions.distances
@@ -134,7 +133,15 @@ def all_metrics(subject: Subject, bins: int, top: int | None = None) -> dict[str
         )
     if top is not None:
         raise InputError("the top-r errors need class logits, with their default score")
-    return metrics
+    return metrics | _anls_metrics(items)
+
+
+def _anls_metrics(items: Items) -> dict[str, Estimate]:
+    if items.anls is None:
+        return {}
+    from seqcal.documents.graded import summarize_anls
+
+    return summarize_anls(items.confidence, items.anls, items.groups)
 
 
 def _ood_auroc(inside: Items, outside: Predictions) -> Estimate:

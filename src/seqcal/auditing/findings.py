@@ -8,9 +8,11 @@ import numpy as np
 
 from seqcal.auditing import figures
 from seqcal.auditing.evaluation import Evaluation, all_metrics
-from seqcal.auditing.subject import Subject
+from seqcal.auditing.subject import Items, Subject
 from seqcal.calibrators.calibration import Calibration
+from seqcal.calibrators.fields import FieldCalibration
 from seqcal.calibrators.selection import NONE
+from seqcal.metrics.samples import Flags
 from seqcal.readers.predictions import Predictions
 from seqcal.report.decisions import Automation, Fix, Mistake, RiskCurve, Slice, opposed
 from seqcal.report.tables import Estimate, Row
@@ -41,6 +43,8 @@ class Audit:
     judged_by: str
     missed: int
     notes: list[str]
+    fields: FieldCalibration | None
+    field_automation: list[Automation]
 
     @property
     def fix(self) -> Fix | None:
@@ -52,19 +56,23 @@ class Audit:
         return {column: pair for column, rows in self.slices.items() if (pair := opposed(rows))}
 
 
-def examine(name: str, subject: Subject, calibration: Calibration, bins: int) -> Audit:
+def examine(
+    name: str,
+    subject: Subject,
+    calibration: Calibration,
+    bins: int,
+    fields: FieldCalibration | None,
+) -> Audit:
     """`calibration` is fresh from `calibrate` on this subject, with a threshold asked for."""
     predictions, items = subject.predictions, subject.items
-    folds, certificate = calibration.out_of_fold, calibration.certificate
-    assert folds is not None and certificate is not None
+    folds = calibration.out_of_fold
+    assert folds is not None
     whole = Evaluation(len(predictions), all_metrics(subject, bins))
     metrics, folded = figures.shown(whole.metrics), items.take(folds.rows)
     fixes = figures.fixes(folded, folds.confidence, calibration.use, bins)
 
-    certifying = np.ones(whole.n, bool)
-    certifying[folds.rows] = certificate.items == whole.n
     accepted = calibration.apply(predictions, score=calibration.source.score).accepted
-    automation = figures.automation(name, certificate, items.take(certifying), accepted[certifying])
+    automation = _automation(name, calibration, items, accepted)
     certified = automation.coverage.value if automation.coverage else None
 
     diagrams = [Diagram("as it is", figures.reliability_rows(items.samples, bins), metrics)]
@@ -97,7 +105,26 @@ def examine(name: str, subject: Subject, calibration: Calibration, bins: int) ->
         judged_by=predictions.judged_by,
         missed=predictions.missed,
         notes=predictions.notes,
+        fields=fields,
+        field_automation=_field_automation(subject, fields) if fields else [],
     )
+
+
+def _automation(name: str, calibration: Calibration, items: Items, accepted: Flags) -> Automation:
+    """Measured on the items that certified the threshold."""
+    folds, certificate = calibration.out_of_fold, calibration.certificate
+    assert folds is not None and certificate is not None
+    certifying = np.ones(len(accepted), bool)
+    certifying[folds.rows] = certificate.items == len(accepted)
+    return figures.automation(name, certificate, items.take(certifying), accepted[certifying])
+
+
+def _field_automation(subject: Subject, fields: FieldCalibration) -> list[Automation]:
+    accepted = fields.apply(subject.predictions, score=fields.source.score).accepted
+    return [
+        _automation(name, fields.fields[name], subject.items.take(rows), accepted[rows])
+        for name, rows in subject.predictions.categories[fields.by].members().items()
+    ]
 
 
 def _describer(predictions: Predictions) -> Callable[[int], Mistake]:

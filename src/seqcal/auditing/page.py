@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -10,6 +11,7 @@ from seqcal.auditing.figures import shared_level
 from seqcal.auditing.findings import Audit, examine
 from seqcal.auditing.pairing import Comparison, compare
 from seqcal.auditing.subject import Outputs, Slicing, Subject
+from seqcal.calibrators.fields import calibrate_fields
 from seqcal.calibrators.fitting import calibrate
 from seqcal.errors import InputError
 from seqcal.files import atomic
@@ -26,6 +28,7 @@ SECTIONS = {
     "comparison": "Models compared",
     "reliability": "Reliability",
     "risk": "Risk against coverage",
+    "fields": "Field by field",
     "fixes": "Fixes compared",
     "slices": "Slices",
     "mistakes": "Confident mistakes",
@@ -46,12 +49,14 @@ def audit(
     level: float = 0.95,
     use: str | Sequence[str] | None = None,
     score: str | None = None,
+    by: str | None = None,
     bins: int = 15,
 ) -> dict[str, Audit]:
     """Write the page to `out`, and return its findings by model.
 
     Give several models by name, and the others are compared with the first. The remaining
-    arguments are those of `evaluate` and `calibrate`, and apply to every model.
+    arguments are those of `evaluate` and `calibrate`, and apply to every model. `by` names a
+    category to slice by, whose values also get their own thresholds, as from `calibrate_fields`.
     """
     named = outputs if isinstance(outputs, Mapping) else {"model": outputs}
     if not named:
@@ -59,17 +64,16 @@ def audit(
     subjects = {
         name: Subject.of(each, correct, labels, groups, slices) for name, each in named.items()
     }
+    settings: dict[str, Any] = dict(
+        groups=groups, max_error=max_error, level=level, use=use, score=score
+    )
     audits = {}
     for name, subject in subjects.items():
-        calibration = calibrate(
-            subject.predictions,
-            groups=groups,
-            max_error=max_error,
-            level=level,
-            use=use,
-            score=score,
-        )
-        audits[name] = examine(printable(name), subject, calibration, bins)
+        calibration, fields = calibrate(subject.predictions, **settings), None
+        if by:
+            fields = calibrate_fields(subject.predictions, by, **settings)
+            subject.slicing.setdefault(by, subject.predictions.categories[by])
+        audits[name] = examine(printable(name), subject, calibration, bins, fields)
     first, *others = subjects
     comparisons = [
         compare(printable(name), subjects[name], subjects[first], bins, shared_level(len(others)))
@@ -82,10 +86,11 @@ def audit(
 
 
 def _render(audits: list[Audit], comparisons: list[Comparison], max_error: float) -> str:
+    views = {"comparison": comparisons, "fields": [each for each in audits if each.fields]}
     sections = [
         {"name": name, "title": title, "view": view}
         for name, title in SECTIONS.items()
-        if (view := comparisons if name == "comparison" else audits)
+        if (view := views.get(name, audits))
     ]
     rows = (row for each in audits for diagram in each.diagrams for row in diagram.bins)
     page = templates().get_template("audit.html")

@@ -23,6 +23,7 @@ class Items(NamedTuple):
     confidence: Floats
     correct: Flags
     groups: Integers | None
+    anls: Floats | None = None
 
     @property
     def samples(self) -> Samples:
@@ -30,7 +31,8 @@ class Items(NamedTuple):
 
     def take(self, rows: Integers | Flags) -> "Items":
         groups = None if self.groups is None else self.groups[rows]
-        return Items(self.confidence[rows], self.correct[rows], groups)
+        anls = None if self.anls is None else self.anls[rows]
+        return Items(self.confidence[rows], self.correct[rows], groups, anls)
 
 
 class Subject(NamedTuple):
@@ -49,7 +51,7 @@ class Subject(NamedTuple):
     ) -> "Subject":
         predictions = as_predictions(outputs, correct, labels)
         codes = predictions.groups() if groups is None else group_codes(groups, len(predictions))
-        items = Items(*predictions.samples, codes)  # type: ignore[arg-type]  # of either width
+        items = Items(*predictions.samples, codes, predictions.anls)  # type: ignore[arg-type]  # of either width
         return cls(predictions, items, dict(_slicing(predictions, slices)))
 
     def slices(self, column: str) -> Iterator[tuple[str, Items]]:

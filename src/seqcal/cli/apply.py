@@ -33,24 +33,27 @@ def apply(
     """Add a calibrated confidence and a decision to each item. No labels are needed."""
     from seqcal.auditing.scoring import scored_rows
     from seqcal.auditing.sheets import write_rows, writer_for
-    from seqcal.calibrators.calibration import Calibration
+    from seqcal.calibrators.fields import FieldCalibration, load_calibration
     from seqcal.readers.formats import format_of
     from seqcal.readers.request import Request
 
     check_output(out, calibrator, file, reading.references)
     writer_for(out)
-    calibration = Calibration.load(calibrator, trust=trust or ())
+    calibration = load_calibration(calibrator, trust or ())
+    by = calibration.by if isinstance(calibration, FieldCalibration) else None
     reading = replace(reading, score=reading.score or calibration.source.score)
     # Logits give their own features, and have no rows that would carry their answers.
     logits = format_of(Request(file), reading.file_format) == "npz"
     features = () if logits else calibration.features
-    predictions = reading.read(file, labelled=False, features=features, keep_texts=logits)
+    predictions = reading.read(file, by, labelled=False, features=features, keep_texts=logits)
     applied = calibration.apply(predictions, score=reading.score)
     write_rows(out, scored_rows(file, predictions, applied, prefix))
 
     n, accepted, drift = len(predictions), int(applied.accepted.sum()), applied.drift
-    slices = acceptance(predictions, applied.accepted, reading.slice_by)
-    if not calibration.certificate or calibration.certificate.threshold is None:
+    slices = acceptance(predictions, applied.accepted, [*filter(None, [by]), *reading.slice_by])
+    if isinstance(calibration, FieldCalibration):
+        note(calibration.reviewed(predictions))
+    elif not calibration.certificate or calibration.certificate.threshold is None:
         note([f"{calibrator} has no certified threshold, so every item goes to review"])
     if drift.drifted:
         note([drift.explanation], "warning")

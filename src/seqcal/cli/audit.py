@@ -29,11 +29,17 @@ def audit(
     check_output(out, *files, reading.references)
     settings = fitting.settings()
     models = {
-        name: reading.read(file, keep_texts=True, features=fitting.features or ())
+        name: reading.read(file, fitting.by, keep_texts=True, features=fitting.features or ())
         for name, file in _named(files).items()
     }
     audits = seqcal.audit(
-        models, out=out, slices=reading.slice_by, score=reading.score, bins=bins, **settings
+        models,
+        out=out,
+        slices=reading.slice_by,
+        score=reading.score,
+        bins=bins,
+        by=fitting.by,
+        **settings,
     )
     for name, found in audits.items():
         say(name, f"  {found.verdict}")
@@ -41,6 +47,8 @@ def audit(
             say(f"  By {column}, {over.name!r} is overconfident and {under.name!r} underconfident.")
         if certificate := found.calibration.certificate:
             say(f"  {certificate.explanation}")
+        if found.fields:
+            say(f"  {found.fields.explanation}")
     say(f"Saved to {out}")
 
 

@@ -1,10 +1,12 @@
 """`seqcal calibrate`: choose a calibrator and certify a threshold, for `seqcal apply`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import seqcal
+from seqcal.cli.fields import field_summary
 from seqcal.cli.options import AsJson, File, Fitting, Input
 from seqcal.cli.outputs import check_output
 from seqcal.cli.shares import acceptance, acceptance_tables
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
     from seqcal.calibrators.calibration import Calibration
+    from seqcal.calibrators.fields import FieldCalibration
 
 
 @spread_options
@@ -26,30 +29,43 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Choose a calibrator by cross-validation, and certify a threshold for skipping review."""
-    import seqcal
-
     check_output(out, file, reading.references)
     settings = fitting.settings()
-    predictions = reading.read(file, features=fitting.features or ())
-    calibration = seqcal.calibrate(predictions, score=reading.score, **settings)
+    predictions = reading.read(file, fitting.by, features=fitting.features or ())
+    calibration = (
+        seqcal.calibrate_fields(predictions, fitting.by, score=reading.score, **settings)
+        if fitting.by
+        else seqcal.calibrate(predictions, score=reading.score, **settings)
+    )
     calibration.save(out)
     slices = {}
     if reading.slice_by:
         accepted = calibration.apply(predictions, score=reading.score).accepted
         slices = acceptance(predictions, accepted, reading.slice_by)
     if as_json:
-        outcome = calibration.model_dump(
-            include={"use", "certificate", "threshold_on", "comparison"}
-        )
+        outcome = _outcome(calibration)
         print_json({"n": len(predictions), **outcome, **({"slices": slices} if slices else {})})
         return
     say(f"{file}: {len(predictions):,} items, right where {predictions.judged_by}", "")
-    say(_comparison(calibration), "", f"Chosen: {calibration.use}.")
-    if certificate := calibration.certificate:
-        say(certificate.explanation)
-        if (threshold := certificate.threshold) is not None:
-            say(f"It accepts a {calibration.threshold_on} confidence of {threshold} or more.")
+    if isinstance(calibration, seqcal.FieldCalibration):
+        say(*field_summary(calibration))
+    else:
+        say(_comparison(calibration), "", f"Chosen: {calibration.use}.")
+        if certificate := calibration.certificate:
+            say(certificate.explanation)
+            if (threshold := certificate.threshold) is not None:
+                say(f"It accepts a {calibration.threshold_on} confidence of {threshold} or more.")
     say(*acceptance_tables(slices), f"Saved to {out}")
+
+
+def _outcome(calibration: "Calibration | FieldCalibration") -> dict[str, Any]:
+    if not isinstance(calibration, seqcal.FieldCalibration):
+        return calibration.model_dump(include={"use", "certificate", "threshold_on", "comparison"})
+    fields = {
+        name: _outcome(own) | {"shared": calibration.borrows(name)}
+        for name, own in calibration.fields.items()
+    }
+    return {"by": calibration.by, "fields": fields}
 
 
 def _comparison(calibration: "Calibration") -> "Table":

@@ -95,12 +95,16 @@ def _metrics(result: "Evaluation") -> "Table":
 
 
 def _parts(subject: str, parts: dict[str, "Evaluation"]) -> "Table":
-    made = table(subject, "Items", "Accuracy %", "Confidence %", "ECE %", "ECE floor %")
+    # ANLS takes the place of the accuracy made from it, since both would not fit in a line.
+    graded = all("anls" in part.metrics for part in parts.values())
+    quality = "anls" if graded else "accuracy"
+    headings = f"{GLOSSARY[quality].label} %", "Confidence %", "ECE %", "ECE floor %"
+    made = table(subject, "Items", *headings)
     for name, part in parts.items():
         made.add_row(
             shown(name) or "(empty)",
             f"{part.n:,}",
-            *(stacked(part.metrics[key]) for key in ("accuracy", "mean_confidence", "ece")),
+            *(stacked(part.metrics[key]) for key in (quality, "mean_confidence", "ece")),
             figure(part.metrics["ece_floor"].value),
         )
     return made

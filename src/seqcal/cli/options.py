@@ -38,7 +38,7 @@ class Input:
         _input(
             "--format",
             "FORMAT",
-            "csv, tsv, jsonl, parquet, npz, tesseract, paddleocr, whisper or ctm, "
+            "csv, tsv, jsonl, parquet, npz, tesseract, paddleocr, whisper, ctm, conll or dude, "
             "where the file doesn't show which.",
         ),
     ] = None
@@ -69,14 +69,18 @@ class Input:
         str | None,
         _input("--unit", "UNIT", "An item of a recogniser's output: word, line or whole."),
     ] = None
+    min_anls: Annotated[
+        float | None,
+        _input("--min-anls", "FRACTION", "The ANLS from which an answer is right. By default 0.5."),
+    ] = None
     confidence: Annotated[str | None, _column("confidences")] = None
     correct: Annotated[str | None, _column("outcomes: 1 or 0, true or false")] = None
     prediction: Annotated[str | None, _column("the model's answers")] = None
     reference: Annotated[str | None, _column("the right answers")] = None
     id: Annotated[str | None, _column("the items' names")] = None
 
-    def read(self, path: Path, **needs: Any) -> "Predictions":
-        """`needs` are further arguments of `read_predictions`."""
+    def read(self, path: Path, by: str | None = None, **needs: Any) -> "Predictions":
+        """`by` is one more category. `needs` are further arguments of `read_predictions`."""
         from seqcal.auditing.subject import check_slices
         from seqcal.readers import Columns, read_predictions
 
@@ -89,7 +93,8 @@ class Input:
             scale=self.scale,
             score=self.score,
             unit=self.unit,
-            categories=list(dict.fromkeys([*self.slice_by, *filter(None, [self.group])])),
+            min_anls=self.min_anls,
+            categories=list(dict.fromkeys([*self.slice_by, *filter(None, [self.group, by])])),
             **needs,
         )
         predictions.group = self.group or predictions.group
@@ -124,6 +129,10 @@ class Fitting:
     features: Annotated[
         list[str] | None,
         _fitting("--feature", "COLUMN", "A number for the learned calibrator. Repeatable."),
+    ] = None
+    by: Annotated[
+        str | None,
+        _fitting("--by", "COLUMN", "A calibrator and a threshold for each value, such as a field."),
     ] = None
 
     def settings(self) -> dict[str, Any]:

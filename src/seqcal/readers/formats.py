@@ -11,7 +11,7 @@ from seqcal.readers.tables import OTHER_NAMES, TABLES
 from seqcal.readers.text_files import check_saved, files_in
 
 RECOGNISERS = ("tesseract", "paddleocr", "whisper", "ctm")
-FORMATS = (*TABLES, "npz", *RECOGNISERS)
+FORMATS = (*TABLES, "npz", *RECOGNISERS, "conll", "dude")
 HEADER_BYTES = 4096
 # A header to which the user has added a confidence is that of a plain table.
 TESSERACT_HEADER = re.compile(rb"(?im)^(?!.*confidence)(?=.*\bpage_num\b)(?=.*\bconf\b).*word_num")
@@ -19,6 +19,7 @@ PADDLEOCR_LINE = re.compile(rf"(?i)\s*[^\t\n]+\.(?:{IMAGES})\t".encode())
 JSON_KEYS = {
     "paddleocr": re.compile(rb'"rec_texts?"\s*:'),
     "whisper": re.compile(rb'"segments"\s*:\s*\['),
+    "dude": re.compile(rb'"answers_confidence"\s*:|"DUDE Dataset"'),
 }
 
 

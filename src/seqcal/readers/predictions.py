@@ -29,6 +29,7 @@ class Predictions:
     evidence    what calibrators see; by default the confidences and any `features`
     labels      the true classes of class logits
     distances   the edit distance of each text from its reference
+    anls        each answer's similarity to its references, from 0 to 1
     missed      how many references or reference words have no output, and so are not items
     notes       what the user may not have meant
     """
@@ -49,6 +50,7 @@ class Predictions:
         references: ArrayLike | None = None,
         labels: ArrayLike | None = None,
         distances: ArrayLike | None = None,
+        anls: ArrayLike | None = None,
         missed: int = 0,
         source_rows: Callable[[], Iterator[pa.RecordBatch]] | None = None,
     ) -> None:
@@ -71,8 +73,8 @@ class Predictions:
         self.ids, self.texts, self.references = (
             None if values is None else as_texts(values) for values in (ids, texts, references)
         )
-        self.labels, self.distances = (
-            None if values is None else np.asarray(values) for values in (labels, distances)
+        self.labels, self.distances, self.anls = (
+            None if values is None else np.asarray(values) for values in (labels, distances, anls)
         )
         self._source_rows = source_rows
         self._check_lengths()
@@ -139,7 +141,7 @@ class Predictions:
     def _check_lengths(self) -> None:
         columns: dict[str, object] = {
             name: getattr(self, name)
-            for name in ("evidence", "ids", "texts", "references", "labels", "distances")
+            for name in ("evidence", "ids", "texts", "references", "labels", "distances", "anls")
         }
         columns |= {f"category {name!r}": each.codes for name, each in self.categories.items()}
         for name, values in columns.items():

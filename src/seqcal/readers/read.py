@@ -28,6 +28,7 @@ def read_predictions(
     scale: str | None = None,
     score: str | None = None,
     unit: str | None = None,
+    min_anls: float | None = None,
     categories: Sequence[str] = (),
     features: Sequence[str] = (),
     labelled: bool = True,
@@ -36,13 +37,14 @@ def read_predictions(
 ) -> Predictions:
     """Read a model's outputs from a file, or from a folder of a recogniser's files.
 
-    file_format  csv, tsv, jsonl, parquet, npz, tesseract, paddleocr, whisper or ctm,
-                 where the file doesn't show which
+    file_format  csv, tsv, jsonl, parquet, npz, tesseract, paddleocr, whisper, ctm, conll
+                 or dude, where the file doesn't show which
     references   a file or folder of the right answers, matched to the outputs by id
     normalize    compare texts without case, accents, spaces, punctuation and traditional forms
     scale        how confidences are written: probability, percent, log, log10 or logit
     score        which confidence to take from logits, or how to join words' into a line's
     unit         what an item is, for a recogniser's files: word, line or whole
+    min_anls     the ANLS from which an answer in DUDE's format is right, by default 0.5
     categories   columns to keep for slicing and grouping
     features     numeric columns to keep for the learned calibrator
     labelled     False ignores any labels, and needs none
@@ -57,6 +59,7 @@ def read_predictions(
         scale=scale,
         score=score,
         unit=unit,
+        min_anls=min_anls,
         categories=list(dict.fromkeys(categories)),
         features=list(dict.fromkeys(features)),
         labelled=labelled,
@@ -70,6 +73,16 @@ def read_predictions(
 
 
 def _read(request: Request, name: str) -> Predictions:
+    if name == "dude":
+        from seqcal.documents.dude import read_dude
+
+        return read_dude(request)
+    if request.min_anls is not None:
+        raise InputError(f"{request.path}: --min-anls applies only to answers in DUDE's format")
+    if name == "conll":
+        from seqcal.documents.conll import read_conll
+
+        return read_conll(request)
     if name in RECOGNISERS:
         from seqcal.readers.recognisers.reading import read_recognised
 

@@ -19,6 +19,7 @@ class Request:
     scale: str | None = None
     score: str | None = None
     unit: str | None = None
+    min_anls: float | None = None
     categories: Sequence[str] = ()
     features: Sequence[str] = ()
     labelled: bool = True

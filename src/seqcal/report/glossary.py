@@ -10,6 +10,7 @@ class Metric(NamedTuple):
 
 
 GLOSSARY = {
+    "anls": Metric("ANLS", "mean similarity to the references"),
     "accuracy": Metric("Accuracy", "answers that are right"),
     "mean_confidence": Metric("Mean confidence", "the accuracy that the model claims"),
     "ece": Metric("ECE", "mean gap between the two, by bin"),
@@ -23,6 +24,7 @@ GLOSSARY = {
     "nll": Metric("NLL", "log loss of confidence, in nats", percent=False),
     "auroc": Metric("AUROC", "right answers ranked above wrong"),
     "aurc": Metric("AURC", "mean error over all thresholds"),
+    "anls_aurc": Metric("AURC on ANLS", "AURC with 1 - ANLS as the error"),
     "e_aurc": Metric("E-AURC", "AURC beyond a perfect ranking's"),
     "augrc": Metric("AUGRC", "mean share of unnoticed errors"),
     "ood_auroc": Metric("OOD AUROC", "these items ranked above the others"),

@@ -1,0 +1,32 @@
+"""What the readers of entities and of answers both do with a request."""
+
+from pathlib import Path
+
+from seqcal.errors import InputError, nearest
+from seqcal.readers.predictions import Predictions
+from seqcal.readers.request import Request
+from seqcal.readers.text_files import check_saved
+from seqcal.scores import Scores
+
+
+def required_references(request: Request) -> Path:
+    if request.references is None:
+        raise InputError(f"{request.path}: it has no labels. Give their file with --references")
+    check_saved(request.references)
+    if request.references.is_dir():
+        raise InputError(f"{request.references}: is a folder, and this format needs one file")
+    return request.references
+
+
+def as_requested(found: Predictions, request: Request) -> Predictions:
+    """With only the features asked for. Its categories must include those asked for."""
+    offered = found.evidence.features()
+    kinds = (
+        ("category", request.categories, found.categories),
+        ("feature", request.features, offered),
+    )
+    for kind, names, known in kinds:
+        for name in (name for name in names if name not in known):
+            raise InputError(f"{request.path}: there is no {kind} {name!r}; {nearest(name, known)}")
+    found.evidence = Scores(found.confidence, {name: offered[name] for name in request.features})
+    return found
