@@ -16,7 +16,7 @@ _HOMES = {
     "evaluate": "seqcal.auditing.evaluation",
     "read_predictions": "seqcal.readers",
 }
-_PACKAGES = ("metrics", "scores")
+_PACKAGES = ("metrics", "scores", "uncertainty")
 __all__ = [*_HOMES, *_PACKAGES]
 
 

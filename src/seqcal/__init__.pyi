@@ -1,5 +1,6 @@
 from seqcal import metrics as metrics
 from seqcal import scores as scores
+from seqcal import uncertainty as uncertainty
 from seqcal.auditing.evaluation import evaluate as evaluate
 from seqcal.auditing.page import audit as audit
 from seqcal.calibrators.calibration import Calibration as Calibration

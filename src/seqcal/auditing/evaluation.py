@@ -12,6 +12,7 @@ from seqcal.errors import InputError
 from seqcal.metrics import (
     FURTHER_METRICS,
     Estimate,
+    canonical_error,
     ece_estimate,
     ood_auroc,
     summarize,
@@ -74,6 +75,7 @@ def evaluate(
     bins: int = 15,
     custom_ece: Mapping[str, Any] | None = None,
     top: int | None = None,
+    canonical: bool = False,
     within_edits: Sequence[int] = (),
     ood: Outputs | None = None,
 ) -> Evaluation:
@@ -82,6 +84,7 @@ def evaluate(
     slices        names of the predictions' categories, or else each item's kind by name
     custom_ece    settings of `metrics.ece` for one more ECE, such as {"p": 2}
     top           the r of class logits' top-r errors, by default 2
+    canonical     add the canonical calibration error of class logits with few classes
     within_edits  also measure with answers right up to each of these edit distances
     ood           outputs on out-of-distribution items, which should get lower confidence
     """
@@ -94,6 +97,8 @@ def evaluate(
     if custom_ece:
         settings = {"bins": bins, **custom_ece}
         asked["custom_ece"] = ece_estimate(*items.samples, groups=items.groups, **settings)
+    if canonical:
+        asked["canonical_error"] = _canonical_error(predictions, items)
     if ood is not None:
         asked["ood_auroc"] = _ood_auroc(items, as_predictions(ood))
 
@@ -142,6 +147,13 @@ def _anls_metrics(items: Items) -> dict[str, Estimate]:
     from seqcal.documents.graded import summarize_anls
 
     return summarize_anls(items.confidence, items.anls, items.groups)
+
+
+def _canonical_error(predictions: Predictions, items: Items) -> Estimate:
+    evidence, labels = predictions.evidence, predictions.labels
+    if not isinstance(evidence, ClassLogits) or labels is None:
+        raise InputError("the canonical error needs class logits, with their default score")
+    return canonical_error(evidence.probabilities(), labels, groups=items.groups)
 
 
 def _ood_auroc(inside: Items, outside: Predictions) -> Estimate:

@@ -50,6 +50,9 @@ def evaluate(
     top: Annotated[
         int | None, typer.Option(metavar="R", min=1, help="The r of class logits' top-r ECE.")
     ] = None,
+    canonical: Annotated[
+        bool, typer.Option("--canonical", help="Add the canonical error of up to 5 classes.")
+    ] = False,
     within_edits: Annotated[
         list[int] | None,
         typer.Option(metavar="N", min=0, help="Also count texts within N edits as right."),
@@ -70,6 +73,7 @@ def evaluate(
         bins=bins,
         custom_ece={name: value for name, value in asdict(custom).items() if value is not None},
         top=top,
+        canonical=canonical,
         within_edits=within_edits or (),
         ood=bare.read(ood, labelled=False) if ood else None,
     )

@@ -6,6 +6,7 @@ from seqcal.cli.apply import apply
 from seqcal.cli.audit import audit
 from seqcal.cli.calibrate import calibrate
 from seqcal.cli.evaluate import evaluate
+from seqcal.cli.pages import pages
 from seqcal.cli.recognize import recognize
 from seqcal.cli.run import run
 from seqcal.errors import exit_on_input_error
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run)
-for command in (recognize, evaluate, calibrate, apply, audit):
+for command in (recognize, evaluate, calibrate, apply, audit, pages):
     app.command()(command)
 
 

@@ -73,6 +73,19 @@ class Input:
         float | None,
         _input("--min-anls", "FRACTION", "The ANLS from which an answer is right. By default 0.5."),
     ] = None
+    combine: Annotated[
+        str | None,
+        _input(
+            "--combine",
+            "STRATEGY",
+            "A document's class from its pages: "
+            "first, second, last, max_confidence, soft_voting or hard_voting.",
+        ),
+    ] = None
+    page_temperature: Annotated[
+        list[float] | None,
+        _input("--page-temperature", "T", "Calibrate pages first. Repeat it for later pages."),
+    ] = None
     confidence: Annotated[str | None, _column("confidences")] = None
     correct: Annotated[str | None, _column("outcomes: 1 or 0, true or false")] = None
     prediction: Annotated[str | None, _column("the model's answers")] = None
@@ -93,6 +106,8 @@ class Input:
             scale=self.scale,
             score=self.score,
             unit=self.unit,
+            combine=self.combine,
+            page_temperature=self.page_temperature or (),
             min_anls=self.min_anls,
             categories=list(dict.fromkeys([*self.slice_by, *filter(None, [self.group, by])])),
             **needs,

@@ -1,68 +1,25 @@
 """Logits saved by `numpy.savez`: for classes, CTC frames or decoder steps. See docs/scores.md."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
-from zipfile import BadZipFile, is_zipfile
-from zlib import error as BadCompression
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
 
 from seqcal.errors import InputError
+from seqcal.readers.archives import PAGE_COUNTS, Arrays, has_members, opened
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.request import Request
 from seqcal.scores import ClassLogits, CtcFrames, DecoderSteps
 from seqcal.scores.arrays import Array, as_integers, check_within
+from seqcal.scores.sequences import SequenceLogits
 from seqcal.scores.softmax import Scale
-
-
-@dataclass(frozen=True)
-class Arrays:
-    """An archive's arrays, each read when it is asked for."""
-
-    archive: NpzFile
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.archive.files
-
-    def require(self, key: str, advice: str = "") -> Array:
-        if key not in self:
-            raise self.lacks(f"{key!r}.{advice}")
-        try:
-            array = np.asarray(self.archive[key])
-        except (ValueError, EOFError, BadZipFile, BadCompression) as error:
-            raise InputError(
-                f"{key!r} is damaged or holds Python objects, which are unsafe to read ({error}). "
-                "Save plain arrays, with rows of unequal length padded"
-            ) from None
-        return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
-
-    def optional(self, key: str) -> Array | None:
-        return self.require(key) if key in self else None
-
-    def column(self, key: str, items: int) -> Array:
-        array = self.require(key)
-        if array.shape != (items,):
-            raise InputError(
-                f"{key!r} has shape {array.shape}, and needs one value for each of {items} items"
-            )
-        return array
-
-    def lacks(self, what: str) -> InputError:
-        names = ", ".join(map(repr, self.archive.files)) or "none"
-        return InputError(f"there is no array {what} Its arrays: {names}")
+from seqcal.uncertainty import ClassEnsemble, CtcEnsemble, DecoderEnsemble
 
 
 def read_logits(request: Request) -> Predictions:
     request.refuse("features", "prediction")
-    try:
-        if not is_zipfile(request.path):
-            raise InputError("not an .npz archive, or one cut short. Write it with numpy.savez")
-        with np.load(request.path, allow_pickle=False) as archive:
-            return _predictions(Arrays(archive), request)
-    except InputError as error:
-        raise InputError(f"{request.path}: {error}") from None
+    with opened(request.path) as arrays:
+        return _predictions(arrays, request)
 
 
 def _predictions(arrays: Arrays, request: Request) -> Predictions:
@@ -81,19 +38,25 @@ def _predictions(arrays: Arrays, request: Request) -> Predictions:
     return _sequences(arrays, request, logits, known)
 
 
-def _logits(arrays: Arrays, request: Request) -> ClassLogits | CtcFrames | DecoderSteps:
-    key = request.columns.confidence or "logits"
-    values = arrays.require(key, " Name the one that holds the logits with --confidence.")
+def _logits(arrays: Arrays, request: Request) -> ClassLogits | SequenceLogits:
+    if PAGE_COUNTS in arrays or request.combine or request.page_temperature:
+        from seqcal.readers.pages import combined_pages  # slow to import
+
+        return combined_pages(arrays, request)
+    values = arrays.logits(request)
+    stacked = has_members(arrays, values)
     scale = cast(Scale | None, request.scale)
     blank, end, lengths = map(arrays.optional, ("blank", "end", "lengths"))
-    if blank is None and end is None and lengths is None and values.ndim < 3:
-        return ClassLogits(values, scale=scale)
+    if blank is None and end is None and lengths is None and values.ndim < 3 + stacked:
+        return (ClassEnsemble if stacked else ClassLogits)(values, scale=scale)
     if (blank is None) == (end is None):
         raise InputError(
             "sequences need one of two arrays: 'blank', the blank's class, for CTC frames, "
-            "or 'end', the end token's class, for a decoder's steps"
+            "or 'end', the end token's class, for a decoder's steps. "
+            "An ensemble also needs 'members', and a classifier's pages need 'page_counts'"
         )
-    kind = partial(DecoderSteps, end=end) if blank is None else partial(CtcFrames, blank=blank)
+    steps, frames = (DecoderEnsemble, CtcEnsemble) if stacked else (DecoderSteps, CtcFrames)
+    kind = partial(steps, end=end) if blank is None else partial(frames, blank=blank)
     alphabet = arrays.optional("alphabet")
     return kind(
         values,
@@ -126,10 +89,11 @@ def _classes(
     key = request.columns.reference or "labels"
     labels = as_integers(key, arrays.column(key, len(logits)))
     check_within(key, labels, 0, logits.classes - 1)
+    how = f" ({logits.combination})" if logits.combination else ""
     return Predictions(
         **known,
         correct=logits.predicted == labels,
-        judged_by=f"the most probable class is the one in {key!r}",
+        judged_by=f"the most probable class{how} is the one in {key!r}",
         labels=labels,
         texts=named(logits.predicted),
         references=named(labels),
@@ -137,7 +101,7 @@ def _classes(
 
 
 def _sequences(
-    arrays: Arrays, request: Request, logits: CtcFrames | DecoderSteps, known: dict[str, Any]
+    arrays: Arrays, request: Request, logits: SequenceLogits, known: dict[str, Any]
 ) -> Predictions:
     columns = request.columns
     compare = request.normalize or columns.reference

@@ -28,6 +28,8 @@ def read_predictions(
     scale: str | None = None,
     score: str | None = None,
     unit: str | None = None,
+    combine: str | None = None,
+    page_temperature: Sequence[float] = (),
     min_anls: float | None = None,
     categories: Sequence[str] = (),
     features: Sequence[str] = (),
@@ -45,6 +47,8 @@ def read_predictions(
     score        which confidence to take from logits, or how to join words' into a line's
     unit         what an item is, for a recogniser's files: word, line or whole
     min_anls     the ANLS from which an answer in DUDE's format is right, by default 0.5
+    combine      how an archive's pages give their document's class, such as soft_voting
+    page_temperature  calibrates the pages first: one for each position, the last repeated
     categories   columns to keep for slicing and grouping
     features     numeric columns to keep for the learned calibrator
     labelled     False ignores any labels, and needs none
@@ -59,6 +63,8 @@ def read_predictions(
         scale=scale,
         score=score,
         unit=unit,
+        combine=combine,
+        page_temperature=list(page_temperature),
         min_anls=min_anls,
         categories=list(dict.fromkeys(categories)),
         features=list(dict.fromkeys(features)),
@@ -73,6 +79,8 @@ def read_predictions(
 
 
 def _read(request: Request, name: str) -> Predictions:
+    if name != "npz":
+        request.refuse("combine", "page_temperature")
     if name == "dude":
         from seqcal.documents.dude import read_dude
 

@@ -19,6 +19,8 @@ class Request:
     scale: str | None = None
     score: str | None = None
     unit: str | None = None
+    combine: str | None = None
+    page_temperature: Sequence[float] = ()
     min_anls: float | None = None
     categories: Sequence[str] = ()
     features: Sequence[str] = ()
@@ -31,4 +33,5 @@ class Request:
         given = vars(self) | vars(self.columns)
         for option in options:
             if given[option]:
-                raise InputError(f"{self.path}: --{option} does not apply to this format")
+                flag = option.replace("_", "-")
+                raise InputError(f"{self.path}: --{flag} does not apply to this format")

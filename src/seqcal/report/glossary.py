@@ -35,4 +35,5 @@ GLOSSARY = {
     "top_r_ece": Metric("Top-r ECE", "ECE of the r-th choice"),
     "within_top_r_ece": Metric("Within-top-r ECE", "ECE of the first r choices together"),
     "class_wise_ece": Metric("Class-wise ECE", "ECE of every class's probability"),
+    "canonical_error": Metric("Canonical error", "error of whole probability vectors"),
 }
