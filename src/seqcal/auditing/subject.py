@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError, nearest
+from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Flags, Floats, Integers, Samples
 from seqcal.readers.categories import Categories
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import ClassLogits, Scores
 from seqcal.scores.logits import Logits
-from seqcal.thresholds.units import group_codes
 
 Outputs = Predictions | Scores | Logits | ArrayLike
 Slicing = Sequence[str] | Mapping[str, ArrayLike]
@@ -23,6 +23,7 @@ class Items(NamedTuple):
     confidence: Floats
     correct: Flags
     groups: Integers | None
+    anls: Floats | None = None
 
     @property
     def samples(self) -> Samples:
@@ -30,7 +31,8 @@ class Items(NamedTuple):
 
     def take(self, rows: Integers | Flags) -> "Items":
         groups = None if self.groups is None else self.groups[rows]
-        return Items(self.confidence[rows], self.correct[rows], groups)
+        anls = None if self.anls is None else self.anls[rows]
+        return Items(self.confidence[rows], self.correct[rows], groups, anls)
 
 
 class Subject(NamedTuple):
@@ -49,7 +51,7 @@ class Subject(NamedTuple):
     ) -> "Subject":
         predictions = as_predictions(outputs, correct, labels)
         codes = predictions.groups() if groups is None else group_codes(groups, len(predictions))
-        items = Items(*predictions.samples, codes)  # type: ignore[arg-type]  # of either width
+        items = Items(*predictions.samples, codes, predictions.anls)  # type: ignore[arg-type]  # of either width
         return cls(predictions, items, dict(_slicing(predictions, slices)))
 
     def slices(self, column: str) -> Iterator[tuple[str, Items]]:

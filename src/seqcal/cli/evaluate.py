@@ -50,6 +50,9 @@ def evaluate(
     top: Annotated[
         int | None, typer.Option(metavar="R", min=1, help="The r of class logits' top-r ECE.")
     ] = None,
+    canonical: Annotated[
+        bool, typer.Option("--canonical", help="Add the canonical error of up to 5 classes.")
+    ] = False,
     within_edits: Annotated[
         list[int] | None,
         typer.Option(metavar="N", min=0, help="Also count texts within N edits as right."),
@@ -70,6 +73,7 @@ def evaluate(
         bins=bins,
         custom_ece={name: value for name, value in asdict(custom).items() if value is not None},
         top=top,
+        canonical=canonical,
         within_edits=within_edits or (),
         ood=bare.read(ood, labelled=False) if ood else None,
     )
@@ -95,12 +99,16 @@ def _metrics(result: "Evaluation") -> "Table":
 
 
 def _parts(subject: str, parts: dict[str, "Evaluation"]) -> "Table":
-    made = table(subject, "Items", "Accuracy %", "Confidence %", "ECE %", "ECE floor %")
+    # ANLS takes the place of the accuracy made from it, since both would not fit in a line.
+    graded = all("anls" in part.metrics for part in parts.values())
+    quality = "anls" if graded else "accuracy"
+    headings = f"{GLOSSARY[quality].label} %", "Confidence %", "ECE %", "ECE floor %"
+    made = table(subject, "Items", *headings)
     for name, part in parts.items():
         made.add_row(
             shown(name) or "(empty)",
             f"{part.n:,}",
-            *(stacked(part.metrics[key]) for key in ("accuracy", "mean_confidence", "ece")),
+            *(stacked(part.metrics[key]) for key in (quality, "mean_confidence", "ece")),
             figure(part.metrics["ece_floor"].value),
         )
     return made
