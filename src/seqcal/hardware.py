@@ -7,7 +7,7 @@ from seqcal.errors import InputError, nearest
 DEVICES = ("auto", "cpu", "cuda")
 
 
-def pick_device(wanted: str = "auto") -> torch.device:
+def pick_device(wanted: str = "auto", medium: str = "image") -> torch.device:
     if wanted not in DEVICES:
         raise InputError(f"unknown device '{wanted}'; {nearest(wanted, DEVICES)}")
     if wanted == "cuda" and not torch.cuda.is_available():
@@ -16,7 +16,7 @@ def pick_device(wanted: str = "auto") -> torch.device:
         return torch.device("cpu")
     # TensorFloat-32 keeps ten bits, too few for what is reported as a float32 confidence.
     torch.backends.cudnn.allow_tf32 = False
-    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.benchmark = medium == "image"  # it tunes anew for each shape of batch
     return torch.device("cuda")
 
 

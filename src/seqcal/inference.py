@@ -19,13 +19,12 @@ from seqcal.predictions import write_predictions
 from seqcal.reading import Reading
 
 GREEDY = Decoding()
-TYPICAL_AUDIO_BYTES = 2**16
 
 
 class Reader:
     def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
-        self.device = pick_device(device)
         self.model, self.card = model_folder.load(folder)
+        self.device = pick_device(device, self.model.medium)
         self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.decoding = decoding
         # A CPU is fastest when a batch stays in its cache.
@@ -62,7 +61,7 @@ class Reader:
         batch: list[bytes] = []
         room = 1.0
         for data in files:
-            own = max(len(data) / TYPICAL_AUDIO_BYTES, 1) if self.model.medium == "audio" else 1
+            own = self.model.room_for(data)
             if batch and (len(batch) + 1) * max(room, own) > self.batch_size:
                 yield batch
                 batch, room = [], 1.0

@@ -23,20 +23,25 @@ class Alphabet:
 
     def normalize(self, text: str) -> str:
         """Keep each symbol of the alphabet; fold the rest by case, accent and width, or drop it."""
-        folded = "".join(char if char in self._tokens else self._fold(char) for char in text)
+        folded = self._kept(unicodedata.normalize("NFC", text))
         return " ".join(filter(None, folded.split(" ")))
 
     def can_write(self, label: str) -> bool:
         return self._tokens.keys() >= set(label)
 
+    def _kept(self, text: str) -> str:
+        return "".join(char if char in self._tokens else self._fold(char) for char in text)
+
     def _fold(self, char: str) -> str:
-        if char.isspace():
+        if char.isspace() or unicodedata.category(char) == "Pd":  # a dash parts words too
             return self._in_some_case(" ")
+        if char == "\N{RIGHT SINGLE QUOTATION MARK}":
+            return self._in_some_case("'")
         if found := self._in_some_case(char):
             return found
         parts = unicodedata.normalize("NFKD", char)
         if parts != char:
-            return self.normalize(parts)
+            return self._kept(parts)
         return "".join(map(self._in_some_case, char.casefold()))
 
     def _in_some_case(self, char: str) -> str:

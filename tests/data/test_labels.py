@@ -44,3 +44,8 @@ def test_tokens_count_from_one_and_zero_writes_nothing():
 )
 def test_a_label_is_folded_into_whichever_case_the_alphabet_has(symbols, expected):
     assert Alphabet(symbols).normalize("Ca-fÉß") == expected
+
+
+def test_a_transcript_keeps_its_words_apart_and_its_apostrophes_and_accents():
+    alphabet = Alphabet("abcdefghijklmnopqrstuvwxyzé' ")
+    assert alphabet.normalize("It’s a well-known\tcafe\u0301 — no?") == "it's a well known café no"

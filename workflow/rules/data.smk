@@ -19,7 +19,7 @@ rule prepare:
         ENVIRONMENT
     threads: lambda wildcards: 16 if wildcards.store.startswith("train") else 1
     resources:
-        mem_mb=4000,
+        mem_mb=lambda wildcards, threads: 3000 + 1000 * threads,
         runtime=240,
     params:
         settings=plan.store.settings,

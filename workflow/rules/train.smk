@@ -13,7 +13,7 @@ rule train_base:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
+        mem_mb=16000,
         runtime=1440,
         gpu=plan.gpus,
     params:
@@ -71,7 +71,7 @@ rule finetune:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
+        mem_mb=16000,
         runtime=240,
         gpu=plan.gpus,
     params:

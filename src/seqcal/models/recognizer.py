@@ -28,6 +28,10 @@ class Recognizer(nn.Module):
         """The head that writes the text."""
         return self.head
 
+    def room_for(self, data: bytes) -> float:
+        """How many places of a batch a file takes."""
+        return 1.0
+
     def encode(self, inputs: Tensor) -> tuple[Tensor, Tensor | None]:
         """[samples, frames, width], and each sample's frames if the rest are padding."""
         return self.encoder(inputs), None

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from torch import Tensor, nn
 
 from seqcal.data.media import MediumName
+from seqcal.data.speech.audio import inspect
 from seqcal.models.conformer import Conformer, ConformerShape
 from seqcal.models.filterbanks import Filterbanks
 from seqcal.models.heads import CtcHead
@@ -15,6 +16,7 @@ from seqcal.models.sizes import Size, shape_of
 from seqcal.models.speech_front import Augmentation, SpeechFront
 from seqcal.models.transformer import DecoderShape, TransformerHead
 
+SECONDS_A_PLACE = 2
 LOSS_SHARES = {"ctc": 0.3, "attention": 0.7}
 
 
@@ -71,6 +73,9 @@ class U2(Recognizer):
     @property
     def decoder(self) -> nn.Module:
         return self.head.get_submodule(self.read_by)
+
+    def room_for(self, data: bytes) -> float:
+        return max(inspect(data) / SECONDS_A_PLACE, 1)
 
     def encode(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         return self.encoder(*self.front(inputs))

@@ -50,7 +50,9 @@ class DataPlan:
         placed = {split: list(map(self._downloads.place, readers)) for split, readers in data}
         test = self._prepared(benchmark, "test", placed["test"], [])
         validation = self._prepared(benchmark, "validation", placed["validation"], [test])
-        train = self._prepared(benchmark, "train", placed["train"], [])
+        # Aligning millions of training crops would take days. Recordings are only hashed.
+        tested = [test] if data.medium == "audio" else []
+        train = self._prepared(benchmark, "train", placed["train"], tested)
 
         self._check_apart(placed)
         self._check_fudan_apart(placed)

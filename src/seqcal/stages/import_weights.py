@@ -31,11 +31,16 @@ def import_weights(source: Path, out: Path, card: Card) -> None:
 
 
 def _load_folder(source: Path, model: Recognizer, card: Card) -> None:
-    found = folder.load(source)[1]
+    theirs, found = folder.load(source)
     if (MODELS[found.use].twin or found.use) != (MODELS[card.use].twin or card.use):
         raise InputError(f"{source}: its 'use' is '{found.use}', and the config's '{card.use}'")
     if found.symbols != card.symbols:
         raise InputError(f"{source}: its 'symbols' are not the config's; see its model.json")
+    if theirs.preprocess != model.preprocess:
+        raise InputError(
+            f"{source}: it was trained on {theirs.preprocess}, and the config's options give "
+            f"{model.preprocess}"
+        )
     folder.load_weights(source / folder.WEIGHTS, model)
 
 

@@ -53,7 +53,7 @@ def train(
             raise InputError(f"the method '{method}' refuses its options: {error}") from None
         similar = MinedLists(mined) if mined else None
         batches = Batches(Store(data), card.alphabet, schedule, seed, model.preprocess, similar)
-        record = loop.train(model, loss, batches, pick_device(device))
+        record = loop.train(model, loss, batches, pick_device(device, model.medium))
         folder.save(into, model, card, recipe | record | {"torch": version("torch")})
 
     files = [start and start / folder.WEIGHTS, *mined, confusions]

@@ -1,7 +1,6 @@
 """Reads a Kaldi data folder: `wav.scp`, `text` and, if it is there, `segments`."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -96,9 +95,7 @@ def _segment(line: Line, recordings: dict[str, Excerpt]) -> Excerpt:
 
 def _read(dataset: str, utterances: list[Utterance]) -> Iterator[Sample]:
     for id_, text, excerpt in utterances:
-        # An alphabet would drop an accent that is a character of its own.
-        label = unicodedata.normalize("NFC", text or "")
-        sample = Sample(f"{dataset}/{id_}", dataset, label, b"")
+        sample = Sample(f"{dataset}/{id_}", dataset, text or "", b"")
         if text is None:
             yield sample._replace(left_out="no transcript")
         elif excerpt is None or not excerpt.file.is_file():
