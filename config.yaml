@@ -57,6 +57,7 @@ benchmarks:
     corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
     analyses:
       severity: {levels: [1, 3, 5], methods: [nll, pssr]}
+      uncertainty: {methods: [nll]}
       confusions: true
       perplexity: true
       mix: {easy: rendered-easy, hard: rendered-hard}

@@ -118,6 +118,24 @@ def test_thresholds_are_certified_on_the_check_split_alone(project):
     }
 
 
+def test_dropout_and_ensembles_score_the_tested_strings_or_say_why_not(project):
+    table = rows(project, "uncertainty")
+    assert distinct([row for row in table if row["skipped"]], "model", "method", "source") == {
+        ("small-attention", "pssr", "ensemble"),
+        ("small-ctc", "pssr", "ensemble"),
+        ("small-ctc", "pssr", "dropout"),
+    }
+    file = project.results / "uncertainty/words/small-attention/nll/spatter.parquet"
+    tested = project.results / "predictions/words/small-attention/nll/test/spatter.parquet"
+    for column in ("id", "prediction", "confidence"):
+        assert pq.read_table(file)[column] == pq.read_table(tested)[column]
+    column = "confidence_dropout_mean_probability"
+    done = project.seqcal("evaluate", file, "--confidence", column, "--json")
+    where = {"method": "nll", "condition": "spatter", "source": "dropout", "members": "3"}
+    (row,) = rows(project, "uncertainty", **where, quantity="result", metric="ece")
+    assert json.loads(done.stdout)["metrics"]["ece"]["value"] == pytest.approx(float(row["value"]))
+
+
 def test_a_bad_config_is_refused_without_a_traceback(project):
     done = project.seqcal("run", "--config", "devise=cpu")
     assert done.returncode

@@ -9,7 +9,7 @@ benchmarks:
         - {use: render, name: serif, count: 40, fonts: [DejaVuSerif]}
         - {use: render, name: mono, count: 30, fonts: [DejaVuSansMono]}
     models:
-      small-attention: {channels: 8, hidden: 8}
+      small-attention: {channels: 8, hidden: 8, dropout: 0.1}
       small-ctc: {channels: 8, hidden: 8, skip: [nll, casls, pssr-random]}
     base: {samples: 256, batch_size: 16}
     finetune: {samples: 64, batch_size: 16}
@@ -23,6 +23,7 @@ benchmarks:
     corruptions: [spatter]
     analyses:
       severity: {levels: [1, 5], methods: [nll]}
+      uncertainty: {methods: [nll, pssr], passes: 3, corruptions: [spatter]}
       confusions: true
       perplexity: true
       mix: {easy: serif, hard: mono}

@@ -26,6 +26,8 @@ HEADERS = {
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
     "mix": "benchmark model method easy hard share metric value low high n",
+    "uncertainty": "benchmark model method condition severity source members score quantity "
+    "metric value low high n skipped",
     "published": "benchmark source model head method calibrator condition metric value",
     "samples": "benchmark split dataset outcome count",
 }
@@ -184,6 +186,16 @@ class Experiment:
             yield *place, "ece", *estimate(self.ece[method] * (1 + share)), 645
             yield *place, "accuracy", *estimate(0.9 - share / 2), 645
             yield *place, "ece_floor", FLOOR, "", "", 645
+
+    def _uncertainty(self):
+        conditions = [("clean", 0), *((name, self.severity) for name in self.corruptions)]
+        for method in self.ece:
+            yield method, "", "", "dropout", *[""] * 7, 0, "the model has no active dropout"
+        for method, condition in product(self.ece, conditions):
+            plain, pooled = ("none", 1, "confidence"), ("ensemble", 3, "mutual_information")
+            yield method, *condition, *plain, "result", "auroc", *estimate(0.8), 8532, ""
+            yield method, *condition, *pooled, "result", "auroc", *estimate(0.7), 8532, ""
+            yield method, *condition, *pooled, "change", "auroc", *estimate(-0.1), 8532, ""
 
     def _published(self):
         models = [("master", "attention", 0.03), ("trba", "attention", 0.0388)]

@@ -142,3 +142,13 @@ def test_the_difference_in_scale_is_stated(report):
     [chinese] = report(source="chinese").texts(".scale")
     assert "million" not in chinese
     assert "1,234,567 parameters, saw" in chinese
+
+
+def test_an_ensembles_scores_are_judged_and_a_skipped_source_says_why(report):
+    [section] = report(ece={"nll": 0.1, "pssr": 0.02}).find("#uncertainty")
+    row = section.row("mutual information of 3 seeds")
+    assert (row["AUROC"], row["ECE (floor)"]) == ("70.00 [69.50, 70.50]", "–")
+    assert row["Change in AUROC"].startswith("worse, −10.00")
+    assert section.texts(".skipped") == [
+        "No Monte Carlo dropout for nll and pssr: the model has no active dropout."
+    ]

@@ -151,7 +151,7 @@ def test_each_method_has_a_colour_of_its_own():
 
 def test_sections_with_nothing_to_show_are_left_out(report):
     empty = "sweeps", "reliability", "confusions", "perplexity", "mix", "published"
-    empty += "automation", "risk", "fixes", "mistakes"
+    empty += "automation", "risk", "fixes", "mistakes", "uncertainty"
     page = report(ece={"base": 0.1}, datasets=(), corruptions=(), empty=empty)
     shown = [element.attributes["id"] for element in page.find("section")]
     assert shown == ["findings", "results", "temperature", "samples", "provenance", "files"]

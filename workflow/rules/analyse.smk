@@ -135,6 +135,36 @@ rule analyse_mix:
         """
 
 
+rule analyse_uncertainty:
+    """Judge Monte Carlo dropout and ensembles of seeds as confidence scores."""
+    input:
+        unpack(plan.uncertainty.inputs),
+    output:
+        predictions=directory(paths.uncertainty),
+        table=paths.of_model("uncertainty"),
+    log:
+        paths.log("analyse_uncertainty", MODEL),
+    benchmark:
+        paths.timing("analyse_uncertainty", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: plan.experiment.threads
+    resources:
+        mem_mb=4000,
+        runtime=240,
+        gpu=plan.gpus,
+    params:
+        settings=plan.uncertainty.settings,
+        code=plan.uncertainty.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.analyse_uncertainty \
+            --label '{wildcards.benchmark} {wildcards.model}' --data {input.data:q} \
+            --models {input.models:q} --predictions {output.predictions:q} --out {output.table:q} \
+            --device "$SEQCAL_DEVICE" --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
 rule quote_paper:
     """List the paper's own figures."""
     input:

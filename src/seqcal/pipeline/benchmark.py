@@ -26,6 +26,8 @@ from seqcal.training.schedule import Schedule
 BASE = "base"
 CLEAN = "clean"
 MOST_CHARACTERS = 8000
+# A key with nothing after it asks for the defaults, as it does for a method.
+BARE_KEY = BeforeValidator(lambda given: {} if given is None else given)
 
 Level = Literal[1, 2, 3, 4, 5]
 Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
@@ -109,6 +111,15 @@ class SeverityCurve(Settings):
     """By default, all. Losses of your own are always included."""
 
 
+class Uncertainty(Settings):
+    methods: Names | None = Field(default=None, min_length=1)
+    """By default, all."""
+    passes: int = Field(default=16, ge=2, le=1000)
+    """Of Monte Carlo dropout."""
+    corruptions: Names = ()
+    """Those to judge it under, besides the clean data."""
+
+
 class Mix(Settings):
     easy: str
     hard: str
@@ -121,10 +132,8 @@ class Mix(Settings):
 
 
 class Analyses(Settings):
-    # A key with nothing after it asks for the defaults, as it does for a method.
-    severity: Annotated[
-        SeverityCurve | None, BeforeValidator(lambda given: {} if given is None else given)
-    ] = None
+    severity: Annotated[SeverityCurve | None, BARE_KEY] = None
+    uncertainty: Annotated[Uncertainty | None, BARE_KEY] = None
     confusions: bool = False
     perplexity: bool = False
     mix: Mix | None = None
@@ -182,6 +191,11 @@ class Benchmark(Decoding):
         every = [BASE, *methods]
         return [name for name in every if name in (*(curve.methods or every), *own)]
 
+    def uncertainty_runs(self, model: str) -> list[Run]:
+        if (wanted := self.analyses.uncertainty) is None:
+            return []
+        return [r for r in self.runs_of(model) if not wanted.methods or r.method in wanted.methods]
+
     @property
     def miner(self) -> str | None:
         ctc = (name for name, model in self.models.items() if "ctc" in model.entry.tags)
@@ -222,6 +236,11 @@ class Benchmark(Decoding):
             _check_known("analyses.severity.methods", curve.methods or (), [BASE, *methods])
             if not self.corruptions:
                 raise ValueError("analyses.severity: there are no corruptions to vary")
+        if wanted := self.analyses.uncertainty:
+            _check_known("analyses.uncertainty.methods", wanted.methods or (), [BASE, *methods])
+            _check_known(
+                "analyses.uncertainty.corruptions", wanted.corruptions, [*self.corruptions]
+            )
         if self.mining.model:
             _check_known("mining.model", (self.mining.model,), list(self.models))
         return self

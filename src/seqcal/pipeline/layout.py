@@ -10,7 +10,7 @@ AUDITED = ("automation", "risk", "fixes", "slices", "mistakes")
 COLLECTED = (
     *("metrics", "reliability", "temperatures", "sweeps", "comparisons"),
     *AUDITED,
-    *("confusions", "perplexity", "mix"),
+    *("confusions", "perplexity", "mix", "uncertainty"),
 )
 
 
@@ -39,6 +39,7 @@ class Layout:
         self.check = f"{results}/predictions/{RUN}/check.parquet"
         self.test = f"{results}/predictions/{RUN}/test"
         self.severities = f"{results}/predictions/{RUN}/severities"
+        self.uncertainty = f"{results}/uncertainty/{MODEL}"
         # Apart from the finished model, so that a new threshold reads no test data again.
         self.calibrated = f"{results}/calibrated/{RUN}"
         self.model = f"{results}/models/{RUN}"

@@ -61,6 +61,7 @@ class Plan:
         self.audit = jobs(study.audit)
         self.confusions = jobs(study.confusions)
         self.perplexity = jobs(study.perplexity)
+        self.uncertainty = jobs(study.uncertainty)
         self.mix = jobs(study.mix)
 
         report = ReportPlan(*context)

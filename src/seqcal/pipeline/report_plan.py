@@ -75,6 +75,9 @@ class ReportPlan(Context):
             yield from ((of_run, run) for run in runs)
         elif table in ("reliability", "sweeps"):
             yield from ((of_run, run) for run in runs if not run.repeat)
+        elif table == "uncertainty":
+            if config.uncertainty_runs(model):
+                yield self.layout.of_model(table), None
         elif table in ("comparisons", *AUDITED) or getattr(config.analyses, table):
             yield self.layout.of_model(table), None
         if table == "metrics" and self.stores[benchmark].curve:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from seqcal.pipeline.benchmark import Run
+from seqcal.calibrators.decoding import Decoding
+from seqcal.pipeline.benchmark import CLEAN, Run, Uncertainty
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.data_plan import Condition
 from seqcal.pipeline.job import Job
@@ -71,6 +72,25 @@ class StudyPlan(Context):
     def mix(self, benchmark: str, model: str) -> Job:
         settings = self.benchmarks[benchmark].analyses.model_dump()["mix"]
         return self._across_runs("analyse_mix", benchmark, model, {}, settings)
+
+    def uncertainty(self, benchmark: str, model: str) -> Job:
+        config, names = self.benchmarks[benchmark], {"benchmark": benchmark, "model": model}
+        wanted, runs = config.analyses.uncertainty or Uncertainty(), config.uncertainty_runs(model)
+        every = self.stores[benchmark].conditions
+        conditions = {name: every[name] for name in (CLEAN, *wanted.corruptions)}
+        inputs = {
+            "data": [condition.store for condition in conditions.values()],
+            "models": [self.layout.calibrated.format(**names, run=run) for run in runs],
+        }
+        settings = {
+            "names": names,
+            "methods": [run.method for run in runs],
+            "conditions": _described(conditions),
+            "passes": wanted.passes,
+            "seed": self.seed,
+            "decoding": config.model_dump(include=set(Decoding.model_fields)),
+        }
+        return Job("analyse_uncertainty", inputs, settings)
 
     def _across_runs(
         self,

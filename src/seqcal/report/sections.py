@@ -8,7 +8,16 @@ section is left out.
 from collections.abc import Callable
 
 from seqcal.report.study import Study
-from seqcal.report.views import audit, confusions, curves, published, record, results, sweeps
+from seqcal.report.views import (
+    audit,
+    confusions,
+    curves,
+    published,
+    record,
+    results,
+    sweeps,
+    uncertainty,
+)
 
 SECTIONS: dict[str, Callable[[Study], object]] = {
     "Findings": results.findings,
@@ -26,6 +35,7 @@ SECTIONS: dict[str, Callable[[Study], object]] = {
     "Under shift": results.shift,
     "By severity": curves.severity,
     "Easy to hard": curves.mix,
+    "Dropout and ensembles": uncertainty.uncertainty,
     "PSSR's alpha": sweeps.alpha,
     "Settings": sweeps.settings,
     "Confusions": confusions.confusions,

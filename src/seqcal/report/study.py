@@ -69,6 +69,7 @@ class Model:
     confusions: Table
     perplexity: Table
     mix: Table
+    uncertainty: Table
 
     @property
     def severity(self) -> str:

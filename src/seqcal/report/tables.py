@@ -34,6 +34,8 @@ COLUMNS = {
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
     "mix": "benchmark model method easy hard share metric value low high n",
+    "uncertainty": "benchmark model method condition source members score quantity "
+    "metric value low high skipped",
     "published": "benchmark source model head method calibrator condition metric value",
     "samples": "benchmark split dataset outcome count",
 }

@@ -20,6 +20,8 @@ COLUMNS = {
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": f"{METHOD} subset perplexity confidence accuracy n spearman",
     "mix": f"{METHOD} easy hard share {ESTIMATE} n",
+    "uncertainty": f"{METHOD} condition severity source members score quantity {ESTIMATE} n "
+    "skipped",
     "published": "benchmark source model head method calibrator condition metric value",
     "samples": "benchmark split dataset outcome count",
 }
