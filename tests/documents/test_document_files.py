@@ -67,6 +67,8 @@ def test_a_plain_table_is_calibrated_by_any_column():
         ("a B-x 1\nb O 1\n\nc O 1\n", "tags.conll, line 4: 'c' has no match"),
         ("a B-x\n", "line 1: it must hold a word, its tag and a confidence"),
         ("a B-x 95\n", "line 1: 95 is not a confidence"),
+        ("a z\tB-x\t1\n", "line 1 has 'a z'"),
+        ("\n", "the file is empty"),
         ("a x 1\n", "line 1: 'x' is not a tag"),
     ],
 )
@@ -146,3 +148,10 @@ def test_dudes_demos(name, score):
     submission = folder / f"submissions/DUDE_demo_submission_{name}.json"
     printed = run("evaluate --json", submission, "--references", folder / "gt/DUDE_demo_gt.json")
     assert json.loads(printed.stdout)["metrics"]["anls"]["value"] == pytest.approx(score, abs=5e-7)
+
+
+@pytest.mark.parametrize("name", ["audit_wnut17.py", "audit_xquad.py"])
+def test_the_manual_shows_the_examples_as_they_are(name):
+    root = Path(__file__).parents[2]
+    example = (root / "examples" / name).read_text("utf-8")
+    assert f"```python\n{example}```" in (root / "docs/documents.md").read_text("utf-8")

@@ -67,10 +67,8 @@ class FieldCalibration:
                 f"{100 * first.max_error:g}% error, at level {first.level:g} for each field alone."
             )
             if count > 1:
-                said.append(
-                    "That no field's promise is broken has a level of at least "
-                    f"{max(1 - count * (1 - first.level), 0):.4g}."
-                )
+                joint = max(1 - count * (1 - first.level), 0)
+                said.append(f"For all {count} together, the level is at least {joint:.4g}.")
         if few := [repr(name) for name in self.fields if self.borrows(name)]:
             said.append(
                 f"With under {LEAST_LABELS} labels, the calibrator shared by all fields serves "

@@ -1,6 +1,5 @@
 """A tagger's output in CoNLL's columns: a word a line, and an empty line after each sequence."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -16,7 +15,6 @@ from seqcal.readers.request import Request
 from seqcal.readers.text_files import numbered_lines, probability
 
 DOCUMENT_START = "-DOCSTART-"
-COLUMNS = re.compile(r"[ \t]+")
 
 
 class Line(NamedTuple):
@@ -53,7 +51,8 @@ def _sequences(path: Path, *, scored: bool) -> Iterator[list[Line]]:
             yield lines
             lines = []
         previous, place = number, f"{path}, line {number}"
-        word, *cells = COLUMNS.split(text.strip(" \t"))
+        cells = [cell.strip() for cell in text.split("\t" if "\t" in text.strip() else " ")]
+        word, *cells = filter(None, cells)
         if word == DOCUMENT_START:
             continue
         if len(cells) < 1 + scored:
@@ -65,6 +64,8 @@ def _sequences(path: Path, *, scored: bool) -> Iterator[list[Line]]:
         lines.append(Line(place, unicodedata.normalize("NFC", word), cells[-1], confidence))
     if lines:
         yield lines
+    elif not previous:
+        raise InputError(f"{path}: the file is empty")
 
 
 def _check_same_words(request: Request, ours: list[list[Line]], theirs: list[list[Line]]) -> None:
