@@ -54,7 +54,7 @@ def simulate(truth, classes, items, runs, copies=1):
 def test_the_interval_holds_the_known_error(truth):
     coverage, _, low, high = simulate(truth, 3, 2000, runs=40)
     assert coverage >= 0.9
-    assert high - low < 0.2
+    assert high - low < 0.3
 
 
 @pytest.mark.parametrize("truth", ["overconfident", "shifted", "wavy"])
@@ -62,6 +62,11 @@ def test_the_value_nears_the_known_error(truth):
     value, low, _ = canonical_error(*draw(truth, 3, 50_000, seed=0)[:2])
     assert value == pytest.approx(true_error(truth, 3), abs=0.01)
     assert low > 0.8 * value
+
+
+def test_the_upper_end_allows_for_detail_that_the_cells_blur():
+    value, _, high = canonical_error(*draw("wavy", 5, LEAST_ITEMS[5], seed=0)[:2])
+    assert value < true_error("wavy", 5) < high
 
 
 def test_it_sees_what_the_ece_of_every_class_misses():

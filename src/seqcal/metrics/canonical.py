@@ -46,7 +46,9 @@ def canonical_error(
     # which have less noise, while the upper end needs the smallest.
     coarse = _split(table, np.zeros(len(table), np.int64), round(len(table) ** (1 / 3) / 2))
     value, margin = squared(coarse)
-    high = max(value + margin, sum(squared(_split(table, coarse, LEAST_FINE_CELL))), margin)
+    fine_high = sum(squared(_split(table, coarse, LEAST_FINE_CELL)))
+    # The smallest still blur, so allow as much again as they may have revealed.
+    high = max(max(value, 0) + margin, fine_high + (fine_high - max(value, 0)))
     return plan.bounded(*np.sqrt(np.maximum([value, value - margin, high], 0)), most=sqrt(2))
 
 
