@@ -26,4 +26,5 @@ def field_summary(calibration: "FieldCalibration") -> Iterator["str | Table"]:
         )
         if threshold is None:
             refusals.append(f"{name!r}: {own.certificate.explanation}")
-    yield from (made, "", calibration.explanation, *refusals)
+    yield made
+    yield from ("", calibration.explanation, *refusals)
