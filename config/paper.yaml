@@ -79,6 +79,7 @@ benchmarks:
       perplexity: true
       mix: {easy: IC03_860, hard: SVTP}
       published: english
+      uncertainty: &uncertainty {methods: [nll, pssr]}
 
   # RCTW, ReCTS, LSVT, ArT and CTW, as Fudan's benchmark crops and splits them.
   chinese:
@@ -100,7 +101,7 @@ benchmarks:
       language_model:
         <<: *language_model
         training: {samples: 5000000, batch_size: 512, learning_rate: 0.0002, clip: 20}
-    analyses: {confusions: true, perplexity: true, published: chinese}
+    analyses: {confusions: true, perplexity: true, published: chinese, uncertainty: *uncertainty}
 
   aishell1:
     language: chinese
@@ -124,4 +125,4 @@ benchmarks:
     seeds: 3
     mining: *small_corpus
     corruptions: [white_noise]
-    analyses: {confusions: true, perplexity: true, published: aishell1}
+    analyses: {confusions: true, perplexity: true, published: aishell1, uncertainty: *uncertainty}

@@ -93,6 +93,7 @@ benchmarks:
       perplexity: true
       mix: {easy: IC03_860, hard: SVTP}
       published: english
+      uncertainty: {methods: [nll, pssr]}
 
   # The control for that regime: the same steps, on words as rough as photographs, each seen once.
   english-rough:

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from seqcal.calibrators.decoding import Decoding
-from seqcal.inference import Reader
+from seqcal.inference import Reader, Scored
 from seqcal.metrics.samples import Floats
-from seqcal.models.decoding import decode
 from seqcal.models.outputs import FrameOutput, Output
 from seqcal.models.recognizer import Recognizer
 from seqcal.models.strings import to_width
@@ -53,27 +52,19 @@ class Committee(Reader):
         return reasons
 
     @torch.inference_mode()
-    def judge(
-        self, files: Iterable[bytes], sources: Sequence[str], seed: int
-    ) -> Iterator[tuple[Reading, dict[tuple[str, str], Floats]]]:
-        """Each batch's plain reading, and its strings' confidences by source and score."""
+    def judge(self, files: Iterable[bytes], sources: Sequence[str], seed: int) -> Iterator[Scored]:
+        """Each batch's plain reading, and its strings' confidences, named SOURCE_SCORE."""
         torch.manual_seed(seed)
         for inputs, reading in self._decoded(files):
-            scores: dict[tuple[str, str], Floats] = {}
+            scores: dict[str, Floats] = {}
             for source in sources:
                 if source == "dropout":
                     outputs = self._sampled(inputs, reading, self.members[source])
                 else:
                     outputs = [reading.output, *(_fed(m, inputs, reading) for m in self._others)]
                 pooled = _pooled(outputs, reading)
-                scores |= {(source, name): pooled.score(name) for name in SCORES}
+                scores |= {f"{source}_{name}": pooled.score(name) for name in SCORES}
             yield reading, scores
-
-    def _decoded(self, files: Iterable[bytes]) -> Iterator[tuple[Tensor, Reading]]:
-        for batch in self._batches(files):
-            inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
-            decoded = decode(self.model, inputs, self.decoding.beam)
-            yield inputs, Reading(*decoded, self.card.alphabet, self.decoding.end_token)
 
     def _sampled(self, inputs: Tensor, reading: Reading, passes: int) -> list[Output]:
         """Batch normalisation and augmentation stay as they are in inference."""

@@ -1,6 +1,7 @@
 """Reads samples with a trained model, always in float32."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
@@ -20,6 +21,9 @@ from seqcal.reading import Reading
 
 GREEDY = Decoding()
 
+Scored = tuple[Reading, Mapping[str, NDArray[np.float64]]]
+"""A batch, and further confidences of its strings, by name."""
+
 
 class Reader:
     def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
@@ -32,29 +36,24 @@ class Reader:
 
     @torch.inference_mode()
     def read(self, files: Iterable[bytes]) -> Iterator[Reading]:
-        for batch in self._batches(files):
-            inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
-            output, strings = decode(self.model, inputs, self.decoding.beam)
-            yield Reading(output, strings, self.card.alphabet, self.decoding.end_token)
+        for _, reading in self._decoded(files):
+            yield reading
 
     def read_samples(self, samples: Iterable[Sample]) -> Iterator[Reading]:
         return self.read(sample.data for sample in samples)
 
     def predict(self, store: Store, calibrators: Mapping[str, Calibrator], out: Path) -> None:
-        texts, log_confidence = [], []
-        calibrated: dict[str, list[NDArray[np.float64]]] = {name: [] for name in calibrators}
-        # Samples of like length need little padding.
-        order = np.argsort(store.index["seconds"].to_numpy(), kind="stable")
-        samples = chain.from_iterable(store.batches(order.tolist(), self.batch_size))
-        for reading in self.read_samples(samples):
-            texts += reading.texts
-            log_confidence.append(reading.log_confidence())
-            for name, calibrator in calibrators.items():
-                calibrated[name].append(calibrator.confidence(reading))
-        back = np.argsort(order)
-        joined = {name: np.concatenate(parts)[back] for name, parts in calibrated.items()}
-        texts = [texts[place] for place in back]
-        write_predictions(out, store.index, texts, np.concatenate(log_confidence)[back], joined)
+        def calibrated(files: Iterable[bytes]) -> Iterator[Scored]:
+            for reading in self.read(files):
+                yield reading, {name: c.confidence(reading) for name, c in calibrators.items()}
+
+        score_store(store, calibrated, out)
+
+    def _decoded(self, files: Iterable[bytes]) -> Iterator[tuple[torch.Tensor, Reading]]:
+        for batch in self._batches(files):
+            inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
+            output, strings = decode(self.model, inputs, self.decoding.beam)
+            yield inputs, Reading(output, strings, self.card.alphabet, self.decoding.end_token)
 
     def _batches(self, files: Iterable[bytes]) -> Iterator[list[bytes]]:
         """Audio is padded to the longest of its batch, so a long file counts as several."""
@@ -69,3 +68,23 @@ class Reader:
             room = max(room, own)
         if batch:
             yield batch
+
+
+def score_store(
+    store: Store, score: Callable[[Iterable[bytes]], Iterable[Scored]], out: Path
+) -> None:
+    """Write a store's predictions. Only a few numbers a sample outlive its batch."""
+    # Samples of like length need little padding.
+    order = np.argsort(store.index["seconds"].to_numpy(), kind="stable")
+    samples = chain.from_iterable(store.batches(order.tolist(), 1024))
+    texts, log_confidence = [], []
+    columns: defaultdict[str, list[NDArray[np.float64]]] = defaultdict(list)
+    for reading, scores in score(sample.data for sample in samples):
+        texts += reading.texts
+        log_confidence.append(reading.log_confidence())
+        for name, confidence in scores.items():
+            columns[name].append(confidence)
+    back = np.argsort(order)
+    joined = {name: np.concatenate(parts)[back] for name, parts in columns.items()}
+    texts = [texts[place] for place in back]
+    write_predictions(out, store.index, texts, np.concatenate(log_confidence)[back], joined)

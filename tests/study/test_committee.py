@@ -75,7 +75,7 @@ def test_dropout_is_seeded_and_changes_nothing_else(tmp_path, use):
     committee = Committee([path], 4, "cpu", Decoding())
     assert committee.refusals(files(use)) == {"ensemble": "the method has one seed"}
     runs = [next(committee.judge(files(use), ["dropout"], seed)) for seed in (0, 0, 1)]
-    first, again, other = (scores["dropout", "mutual_information"] for _, scores in runs)
+    first, again, other = (scores["dropout_mutual_information"] for _, scores in runs)
     assert (first < 1).all() and (first == again).all() and (first != other).all()
     [plain] = Reader(path, "cpu").read(files(use))
     assert (runs[-1][0].log_confidence() == plain.log_confidence()).all()
@@ -93,4 +93,4 @@ def test_dropout_counts_only_in_the_head_that_is_read(tmp_path, use, read):
     committee.model.head["attention"].dropout.p = 0.5
     assert ("dropout" not in committee.refusals(files(use))) == read
     [(_, scores)] = committee.judge(files(use), ["dropout"], 0)
-    assert (scores["dropout", "mutual_information"] < 1 - 1e-9).tolist() == [read] * 3
+    assert (scores["dropout_mutual_information"] < 1 - 1e-9).tolist() == [read] * 3
