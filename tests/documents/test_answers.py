@@ -149,3 +149,13 @@ def test_the_interval_of_anls_covers_the_mean_of_grouped_questions():
 def test_a_reference_that_a_table_library_lost_is_refused():
     with pytest.raises(InputError, match="nan is neither a text"):
         answer_predictions([Answer("NA", 0.5)], [float("nan")])
+
+
+def test_a_blank_page_has_no_answer():
+    blank = extract_answer([1, 2], [1, 2], [[0, 0], [0, 0]], [False, False], " ")
+    assert blank.abstains and most_confident([blank, Answer("a", 0.1)]).text == "a"
+
+
+def test_answers_must_be_answers():
+    with pytest.raises(InputError, match="must hold an Answer"):
+        answer_predictions([("a", 0.5)], ["a"])

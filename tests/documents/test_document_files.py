@@ -5,6 +5,7 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -135,10 +136,121 @@ def test_bad_submissions_are_refused(submission, message):
         read_predictions("ours.json", references="truth.json")
 
 
-def test_other_formats_refuse_min_anls():
+def test_questions_may_be_numbered():
+    write("truth.json", {"data": [question(7, ["aa"], "extractive")]})
+    write("ours.json", [answer("7", ["aa"], 1)])
+    assert read_predictions("ours.json", references="truth.json").anls.tolist() == [1]
+
+
+def test_a_plain_table_is_judged_by_anls():
+    rows = ["a,0.9,1994,1894", "b,0.8,ROME,Rome", "c,0.4,,", "d,0.3,x,", "e,0.2,y,['y']"]
+    write("rows.csv", "id,confidence,prediction,reference,correct\n" + ",0\n".join([*rows, ""]))
+    for references in (None, "rows.csv"):
+        found = read_predictions("rows.csv", references=references, min_anls=0.8)
+        assert found.anls.tolist() == [0.75, 1, 1, 0, 0]
+        assert found.correct.tolist() == [False, True, True, False, False]
+        assert "['y'] is compared as one text" in " ".join(found.notes)
+    result = json.loads(run("evaluate rows.csv --min-anls 0.5 --json").stdout)["metrics"]
+    assert [result[name]["value"] for name in ("anls", "accuracy")] == pytest.approx([0.55, 0.6])
+    run("audit rows.csv --min-anls 0.5 --out page.html")
+    assert "ANLS" in Path("page.html").read_text("utf-8")
+
+
+def test_generated_answers_in_an_archive_are_judged_by_anls():
+    logits = 5 * np.eye(3)[[[1, 2, 0], [1, 0, 0]]]
+    arrays = {"alphabet": ["", "a", "b"], "references": ["AA", "b"], "correct": [0, 1]}
+    np.savez("steps.npz", logits=logits, end=0, **arrays)
+    found = read_predictions("steps.npz", min_anls=0.5)
+    assert found.anls.tolist() == [0.5, 0] and found.evidence.kind == "steps"
+
+
+def test_anls_is_refused_without_texts():
     write("rows.csv", "confidence,correct\n0.5,1\n")
-    with pytest.raises(InputError, match="--min-anls"):
-        read_predictions("rows.csv", min_anls=0.5)
+    np.savez("classes.npz", logits=[[0, 3]], labels=[1])
+    for name, message in (("rows.csv", "no column 'prediction'"), ("classes.npz", "as texts")):
+        with pytest.raises(InputError, match=message):
+            read_predictions(name, min_anls=0.5)
+
+
+TAGGER = {
+    "logits": np.log([[[1, 8, 1], [1, 1, 3]], [[1, 1, 1], [1, 2, 1]], [[8, 1, 1], [1, 1, 1]]]),
+    "word_ids": [[0, 1], [-1, 0], [1, -1]],
+    "window_counts": [1, 2],
+    "alphabet": ["O", "B-PER", "I-PER"],
+    "words": ["Ann", "Lee", "Bo", "ran"],
+    "word_counts": [2, 2],
+    "references": ["B-PER", "I-PER", "O", "B-PER"],
+    "source": ["mail", "scan"],
+}
+ANSWERS = {
+    "start_logits": np.log([[9, 3, 1], [9, 1, 2]]),
+    "end_logits": np.log([[9, 2, 1], [9, 1, 2]]),
+    "offsets": [[[0, 0], [0, 3], [4, 7]]] * 2,
+    "in_context": [[False, True, True]] * 2,
+    "contexts": ["Ann Lee", "Old Rio"],
+    "references": [["Bo", "Anne"], ["", ""]],
+    "source": ["mail", "scan"],
+}
+
+
+def test_a_taggers_logits_are_read_from_an_archive():
+    np.savez("tagger.npz", **TAGGER)
+    found = read_predictions("tagger.npz", categories=["source"])
+    assert found.confidence == pytest.approx([0.8 * 0.6, 0.5])
+    assert found.correct.tolist() == [True, False] and found.missed == 1
+    assert found.slices("source")["scan"].confidence == pytest.approx([0.5])
+    run("calibrate tagger.npz --by field --out fields.json")
+    assert "2 items" in run("apply fields.json tagger.npz --out scored.csv").stdout
+    np.savez("blank.npz", **TAGGER | {"logits": np.tile([5, 0, 0], (3, 2, 1))})
+    assert "0 items" in run("apply fields.json blank.npz --slice source --out scored.csv").stdout
+
+
+def test_start_and_end_logits_are_read_from_an_archive():
+    np.savez("answers.npz", **ANSWERS)
+    found = read_predictions("answers.npz")
+    assert found.texts.tolist() == ["Ann", "Rio"] and found.anls.tolist() == [0.75, 0]
+    assert found.confidence == pytest.approx([6 / 10, 4 / 7])
+    run("calibrate answers.npz --slice source --out fit.json")
+    assert "2 items" in run("apply fit.json answers.npz --out scored.csv").stdout
+    np.savez("answers.npz", **ANSWERS, no_answer=0)
+    assert read_predictions("answers.npz").anls.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("arrays", "message"),
+    [
+        (TAGGER | {"word_counts": [2, 1]}, "sum to the 4 entries of 'words'"),
+        (TAGGER | {"window_counts": [1, 1, 1]}, "windows of 3 texts, and there are 2"),
+        (TAGGER | {"references": [1, 2, 0, 1]}, "'1' is not a tag"),
+        (TAGGER | {"subwords": "mean"}, "subwords is 'mean'"),
+        (ANSWERS | {"references": [1994, 7]}, "'references' must list texts"),
+        (ANSWERS | {"references": ["a"]}, "one entry for each of the 2 answers"),
+        (ANSWERS | {"contexts": ["Ann Lee", "Rio"]}, "question 2: offsets holds"),
+        (ANSWERS | {"no_answer": True}, "not true or false"),
+        (ANSWERS | dict.fromkeys(["start_logits", "end_logits"], np.eye(3)[:2]), "after a softmax"),
+    ],
+)
+def test_bad_archives_are_refused(arrays, message):
+    np.savez("bad.npz", **arrays)
+    with pytest.raises(InputError, match=f"bad.npz: .*{message}"):
+        read_predictions("bad.npz")
+
+
+@pytest.mark.parametrize("by", ["", "--by field"])
+def test_a_page_without_entities_gives_a_table_without_rows(by):
+    write("tags.conll", "Ann B-PER 0.9\n")
+    write("truth.conll", "Ann B-PER\n")
+    write("new.conll", "Dear O 0.9\n")
+    run(f"calibrate tags.conll --references truth.conll {by} --out fit.json")
+    assert "0 items" in run("apply fit.json new.conll --out scored.csv").stdout
+    (header,) = csv.reader(Path("scored.csv").read_text().splitlines())
+    assert header[-3:] == ["confidence", "calibrated_confidence", "decision"]
+
+
+@pytest.mark.parametrize("between", ["\ufeff\n", "-DOCSTART- O 1\n"])
+def test_no_entity_runs_across_joined_files(between):
+    write("tags.conll", f"Ann B-PER 0.9\n{between}Lee I-PER 0.8\n")
+    assert read_predictions("tags.conll", labelled=False).confidence.tolist() == [0.9, 0.8]
 
 
 @pytest.mark.skipif("SEQCAL_DATA" not in os.environ, reason="needs SEQCAL_DATA")

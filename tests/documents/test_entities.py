@@ -117,6 +117,20 @@ def test_entities_reach_the_audit_page_grouped_by_sequence(tmp_path):
     assert "for each field alone" in (tmp_path / "page.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("score", [None, "minimum"])
+@pytest.mark.parametrize("fit", [seqcal.calibrate, seqcal.calibrate_fields])
+def test_a_calibrator_takes_pages_without_entities_but_no_other_subwords(fit, score):
+    def page(row, *references, **settings):
+        given = [[row]], [[0]], CLASSES, [["Ann"]]
+        return entities_from_logits(*given, *references, score=score, **settings)
+
+    calibration = fit(page([0, 5, 0, 0], [["B-PER"]]), use="none")
+    confidence, accepted, drift = calibration.apply(empty := page([5, 0, 0, 0]))
+    assert empty.spans == [[]] and len(confidence) == len(accepted) == 0 and not drift.drifted
+    with pytest.raises(InputError, match="subwords by max"):
+        calibration.apply(page([0, 5, 0, 0], subwords="max"))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -127,7 +141,12 @@ def test_entities_reach_the_audit_page_grouped_by_sequence(tmp_path):
         ({"words": ["A"]}, "not a text"),
         ({"references": [["O", "O"]]}, "sequence 1: references has 2 entries, for 1 words"),
         ({"logits": [[[np.nan, 5, 0, 0]]]}, "sequence 1: .* NaN"),
-        ({"logits": [[[5, 0, 0, 0]]]}, "no entity was predicted"),
+        ({"logits": [[[5, 0, 0, 0]]], "references": [["B-PER"]]}, "no entity was predicted"),
+        (
+            {"logits": [[[0, 1, 0, 0], [1, 0, 0, 0]]], "word_ids": [[0, 0]], "subwords": "max"},
+            "as after a softmax. Give the logits",
+        ),
+        ({"categories": {"kind": ["a", "b"]}}, "'kind' has 2 entries, for 1 sequences"),
         ({"subwords": "mean"}, "subwords is 'mean'"),
     ],
 )

@@ -16,7 +16,7 @@ def scored_rows(
     source: Path, predictions: Predictions, applied: Applied, prefix: str
 ) -> Iterator[pa.RecordBatch]:
     done = 0
-    for batch in filter(len, predictions.rows()):
+    for batch in filter(len, predictions.rows()) if len(predictions) else predictions.rows():
         run = slice(done, done := done + len(batch))
         if done > len(predictions):
             break

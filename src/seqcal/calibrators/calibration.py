@@ -83,6 +83,9 @@ class Calibration(Settings, arbitrary_types_allowed=True):
     def apply(
         self, outputs: Outputs, *, groups: ArrayLike | None = None, score: str | None = None
     ) -> Applied:
+        if isinstance(outputs, Predictions) and not len(outputs):
+            mean = self.reference.mean
+            return Applied(np.empty(0), np.empty(0, bool), Drift(0.0, 1.0, mean, mean))
         evidence, codes = unpacked(outputs, groups)
         if (source := Source.of(evidence, score)) != self.source:
             raise InputError(f"this calibration is for {self.source}, and was given {source}")

@@ -81,10 +81,13 @@ class FieldCalibration:
 
         The drift is that of the field which is nearest to its limit, or furthest beyond it.
         """
+        members = _members(predictions, self.by)
+        if not members:
+            return self.shared.apply(predictions, score=score)
         confidence, accepted = np.empty(len(predictions)), np.empty(len(predictions), bool)
         evidence, groups = unpacked(predictions, None)
         drifts = []
-        for name, rows in _members(predictions, self.by).items():
+        for name, rows in members.items():
             confidence[rows], accepted[rows], drift = self.fields.get(name, self.shared).apply(
                 evidence[rows], groups=None if groups is None else groups[rows], score=score
             )

@@ -61,7 +61,7 @@ def apply(
         counts = {"n": n, "accepted": accepted, "drift": asdict(drift) | {"drifted": drift.drifted}}
         print_json(counts | ({"slices": slices} if slices else {}))
         return
-    say(f"{file}: {n:,} items, {accepted:,} accepted ({accepted / n:.1%})")
+    say(f"{file}: {n:,} items, {accepted:,} accepted ({accepted / max(n, 1):.1%})")
     if not drift.drifted:
         say(drift.explanation)
     say(*acceptance_tables(slices), f"Saved to {out}")

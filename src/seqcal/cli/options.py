@@ -71,7 +71,7 @@ class Input:
     ] = None
     min_anls: Annotated[
         float | None,
-        _input("--min-anls", "FRACTION", "The ANLS from which an answer is right. By default 0.5."),
+        _input("--min-anls", "FRACTION", "Judge answers by ANLS: right from this on, often 0.5."),
     ] = None
     combine: Annotated[
         str | None,

@@ -47,7 +47,9 @@ def _sequences(path: Path, *, scored: bool) -> Iterator[list[Line]]:
     lines: list[Line] = []
     previous = 0
     for number, text in numbered_lines(path):
-        if number > previous + 1 and lines:
+        if not text.strip():  # only a byte order mark, where files were joined
+            continue
+        if (number > previous + 1 or text.startswith(DOCUMENT_START)) and lines:
             yield lines
             lines = []
         previous, place = number, f"{path}, line {number}"

@@ -113,7 +113,8 @@ def _questions(path: Path, *, submission: bool = False) -> dict[str, Question]:
     questions: dict[str, Question] = {}
     for at, record in enumerate(content if submission else member(content, "data", list, path), 1):
         place = f"{path}, question {at}"
-        name = member(record, "questionId", str, place)
+        name = member(record, "questionId", object, place)
+        name = str(name) if type(name) is int else member(record, "questionId", str, place)
         if name in questions:
             raise InputError(f"{place}: {name!r} has been read already. Keep one")
         questions[name] = Question(place, record)

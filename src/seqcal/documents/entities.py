@@ -20,6 +20,9 @@ from seqcal.scores import ClassLogits, DecoderSteps, Scores
 from seqcal.scores.arrays import check_within
 
 Sequences = Sequence[Sequence[str]]
+ROWS = pa.schema(
+    dict(sequence="str", field="str", start="i8", stop="i8", prediction="str", confidence="f8")
+)
 
 
 class Entities(Predictions):
@@ -42,6 +45,7 @@ def entities_from_logits(
     score: str | None = None,
     rename: Mapping[str, str] | None = None,
     ids: Sequence[str] | None = None,
+    categories: Mapping[str, Any] | None = None,
 ) -> Entities:
     """All but `classes` hold one entry for each sequence, such as a sentence or a page.
 
@@ -51,6 +55,7 @@ def entities_from_logits(
     score       an entity's confidence: a score of `DecoderSteps`, whose steps are its words
     rename      the model's names for the references' fields, where they differ
     ids         the sequences' names, by default their numbers from 1
+    categories  kinds of sequence, such as its document, which its entities take
     """
     _check_counts(words, logits=logits, word_ids=word_ids)
     names = _class_names(classes)
@@ -63,13 +68,16 @@ def entities_from_logits(
             check_within("word_ids", read, 0, len(text) - 1)
             own = np.full(len(text), OUTSIDE, object)
             if len(read):
-                own[read] = names[ClassLogits(rows).predicted]
+                own[read] = names[ClassLogits(rows, scale="logit").predicted]
         tags.append(own.tolist())
         steps += [rows[slice(*read.searchsorted(span[1:]))] for span in tagged_spans(tags[-1])]
         unread += len(text) - len(read)
-    _check_found(steps)
-    evidence = DecoderSteps(steps, end=None, scale="logit").scored_by(score)
-    found = _entities(evidence, tags, words, references, rename, ids)
+    # Logits need an item, so a batch without entities is an empty choice from one.
+    logged = DecoderSteps(steps or [np.zeros((1, len(names)))], end=None, scale="logit")
+    if subwords != "first":
+        logged.combination = f"subwords by {subwords}"
+    evidence = logged.scored_by(score)[: len(steps)]
+    found = _entities(evidence, tags, words, references, rename, ids, categories or {})
     if unread:
         found.notes.append(
             f"no token belongs to {counted(unread, 'word')}, taken as O. "
@@ -87,6 +95,7 @@ def entities_from_tags(
     score: str | None = None,
     rename: Mapping[str, str] | None = None,
     ids: Sequence[str] | None = None,
+    categories: Mapping[str, Any] | None = None,
 ) -> Entities:
     """As `entities_from_logits`, from each word's tag and the confidence in it.
 
@@ -100,10 +109,9 @@ def entities_from_tags(
             own = Scores(confidences[at]).confidence.tolist()
             _check_counts(text, "words", tags=tags[at], confidences=own)
             parts += [own[span.start : span.stop] for span in tagged_spans(tags[at])]
-    _check_found(parts)
     features = {"words": [*map(len, parts)], "minimum": [*map(min, parts)]}
     evidence = Scores([*map(JOINS[score or "product"], parts)], features)
-    return _entities(evidence, tags, words, references, rename, ids)
+    return _entities(evidence, tags, words, references, rename, ids, categories or {})
 
 
 def _entities(
@@ -113,9 +121,12 @@ def _entities(
     references: Sequences | None,
     rename: Mapping[str, str] | None,
     ids: Sequence[str] | None,
+    categories: Mapping[str, Any],
 ) -> Entities:
     ids = [str(at + 1) for at in range(len(words))] if ids is None else [*map(str, ids)]
     _check_counts(words, ids=ids)
+    for name, values in categories.items():
+        _check_counts(words, "sequences", **{f"the category {name!r}": values})
     if any(isinstance(each, str) for each in words):
         raise InputError("words must hold a list of words for each sequence, and not a text")
     spans = [tagged_spans(each) for each in tags]
@@ -136,6 +147,8 @@ def _entities(
     judged: dict[str, Any] = {}
     fields: dict[str, Tally] = {}
     if references is not None:
+        if not items:
+            raise InputError("no entity was predicted, so there is no confidence to judge")
         wanted = _reference_spans(references, words, rename or {})
         fields, met = tallies(spans, wanted), [overlapping(wanted[at], span) for at, span in items]
         judged = {
@@ -147,11 +160,14 @@ def _entities(
         }
     found = Entities(
         columns["confidence"],
-        categories={name: columns[name] for name in ("field", "sequence")},
+        categories={
+            **{name: np.take(each, [at for at, _ in items]) for name, each in categories.items()},
+            **{name: columns[name] for name in ("field", "sequence")},
+        },
         evidence=evidence,
         ids=[f"{ids[at]}:{span.start}-{span.stop}" for at, span in items],
         texts=[shown(at, [span]) for at, span in items],
-        source_rows=lambda: iter([pa.record_batch(columns)]),
+        source_rows=lambda: iter([pa.record_batch(columns, schema=ROWS)]),
         **judged,
     )
     found.spans, found.tallies = spans, fields
@@ -191,8 +207,3 @@ def _check_counts(wanted: Sized, unit: str = "sequences", **given: Sized) -> Non
     for name, values in given.items():
         if len(values) != len(wanted):
             raise InputError(f"{name} has {len(values)} entries, for {len(wanted)} {unit}")
-
-
-def _check_found(entities: Sized) -> None:
-    if not len(entities):
-        raise InputError("no entity was predicted, so there is no confidence to work with")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seqcal.documents.answers import Answer
+from seqcal.documents.logits import check_logits
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Flags, Floats, Integers, check_count
 from seqcal.scores import ClassLogits
@@ -32,14 +33,20 @@ def extract_answer(
     """
     check_count("longest", longest)
     starts, ends, places, inside = _windows(start_logits, end_logits, offsets, in_context)
+    check_logits("start_logits and end_logits", np.concatenate([starts, ends]))
     check_within("offsets", places[inside], 0, len(context))
     spans, scores = _valid_spans(starts, ends, places, inside, longest, context)
     if no_answer is not None:
+        if isinstance(no_answer, bool):  # True would be token 1
+            raise InputError("no_answer must be a token's place, usually 0, and not true or false")
+        check_count("no_answer", no_answer, least=0)
         check_within("no_answer", np.array([no_answer]), 0, starts.shape[1] - 1)
         # A window without the answer is rightly sure of that, so the least sure one speaks.
         scores = np.append(scores, (starts + ends)[:, no_answer].min())
     if not len(scores):
-        raise InputError("no token of the context has any text, so there is no span to choose")
+        if context.strip():
+            raise InputError("no token of the context has any text, so there is no span to choose")
+        scores = np.zeros(1)  # a blank page has no answer
     # A softmax takes two classes, and there may be only one span.
     choice = ClassLogits(np.append(scores, -np.inf)[None], scale="logit")
     best, confidence = int(choice.predicted[0]), float(choice.score()[0])

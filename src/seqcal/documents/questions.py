@@ -8,6 +8,7 @@ import numpy as np
 from seqcal.documents.anls import CUT, Texts, anls, listed
 from seqcal.documents.answers import Answer, generated_answers
 from seqcal.errors import InputError
+from seqcal.metrics.samples import Flags, Floats
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import DecoderSteps, Scores
 
@@ -31,8 +32,6 @@ def answer_predictions(
     no_answer   what a generating model writes when it has no answer
     others      for `Predictions`, such as `ids`, `categories` and `group`
     """
-    if not 0 < min_anls <= 1:
-        raise InputError(f"min_anls is {min_anls}, and must be above 0 and at most 1")
     evidence: DecoderSteps | Scores
     if isinstance(answers, DecoderSteps):
         evidence, answers = answers, generated_answers(answers, no_answer=no_answer)
@@ -53,18 +52,26 @@ def answer_predictions(
     scores = np.array([anls(a.text, wanted, as_list=whole) for a, wanted, whole in questions])
     return Predictions(
         confidence,
-        scores >= min_anls,
-        f"the answer's ANLS is at least {min_anls:g}",
+        *verdicts(scores, min_anls),
         references=[BETWEEN.join(listed(each)) for each in references],
         anls=scores,
         **others,
     )
 
 
+def verdicts(scores: Floats, min_anls: float) -> tuple[Flags, str]:
+    """Which answers are right, and the rule in words."""
+    if not 0 < min_anls <= 1:
+        raise InputError(f"min_anls is {min_anls}, and must be above 0 and at most 1")
+    return scores >= min_anls, f"the answer's ANLS is at least {min_anls:g}"
+
+
 def _scores(answers: Sequence[Answer]) -> Scores:
     """With the features that all of the answers have."""
     if not len(answers):
         raise InputError("there are no answers")
+    if not all(isinstance(answer, Answer) for answer in answers):
+        raise InputError("answers must hold an Answer(text, confidence) for each question")
     names = set.intersection(*(set(answer.features) for answer in answers))
     features = {name: [answer.features[name] for answer in answers] for name in sorted(names)}
     return Scores([answer.confidence for answer in answers], features)

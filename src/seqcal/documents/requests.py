@@ -1,5 +1,6 @@
 """What the readers of entities and of answers both do with a request."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from seqcal.errors import InputError, nearest
@@ -21,12 +22,16 @@ def required_references(request: Request) -> Path:
 def as_requested(found: Predictions, request: Request) -> Predictions:
     """With only the features asked for. Its categories must include those asked for."""
     offered = found.evidence.features()
-    kinds = (
-        ("category", request.categories, found.categories),
-        ("feature", request.features, offered),
-    )
-    for kind, names, known in kinds:
-        for name in (name for name in names if name not in known):
-            raise InputError(f"{request.path}: there is no {kind} {name!r}; {nearest(name, known)}")
+    check_categories(found, request)
+    _check_known(request, "feature", request.features, offered)
     found.evidence = Scores(found.confidence, {name: offered[name] for name in request.features})
     return found
+
+
+def check_categories(found: Predictions, request: Request) -> None:
+    _check_known(request, "category", request.categories, found.categories)
+
+
+def _check_known(request: Request, kind: str, names: Sequence[str], known: Collection[str]) -> None:
+    for name in (name for name in names if name not in known):
+        raise InputError(f"{request.path}: there is no {kind} {name!r}; {nearest(name, known)}")

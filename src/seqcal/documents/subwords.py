@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from seqcal.documents.logits import check_logits
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Floats, Integers, check_choice
 from seqcal.scores.arrays import as_array, as_integers
@@ -40,6 +41,7 @@ def word_logits(logits: Any, word_ids: Any, subwords: str = "first") -> WordLogi
             f"logits has shape {values.shape} and word_ids {given.shape}; they must be "
             "[tokens, classes] and [tokens], or have the same number of windows before that"
         )
+    check_logits("logits", values[given >= 0])
     windows = (values[None], given[None]) if values.ndim == 2 else (values, given)
     best: dict[int, tuple[tuple[int, int], Floats]] = {}
     for rows, ids in zip(*windows, strict=True):

@@ -38,7 +38,7 @@ class Categories(NamedTuple):
     def members(self) -> dict[str, Integers]:
         """The rows of each value, in order of name."""
         ends = np.cumsum(np.bincount(self.codes, minlength=len(self.names)))
-        runs = np.split(np.argsort(self.codes, kind="stable"), ends[:-1])
+        runs = np.split(np.argsort(self.codes, kind="stable"), ends)[:-1]
         rows = dict(zip(self.names, runs, strict=True))
         return {name: rows[name] for name in sorted(rows) if len(rows[name])}
 

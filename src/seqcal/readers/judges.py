@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from seqcal.errors import InputError
-from seqcal.readers.columns import ColumnFinder, Columns
+from seqcal.readers.columns import ColumnFinder
 from seqcal.readers.matching import comparison, matches
+from seqcal.readers.request import Request
 from seqcal.readers.table import Batch
 from seqcal.readers.values import as_labels, as_outcomes
 
@@ -60,9 +61,10 @@ class TextComparison:
         ]
 
 
-def choose_judge(finder: ColumnFinder, columns: Columns, normalize: bool) -> Judge:
+def choose_judge(finder: ColumnFinder, request: Request) -> Judge:
     """An outcome column decides, unless an option asks for the texts to be compared."""
-    compare = normalize or columns.prediction or columns.reference
+    columns, normalize = request.columns, request.normalize
+    compare = normalize or columns.prediction or columns.reference or request.min_anls
     if compare and columns.correct:
         raise InputError(
             "--correct takes the outcomes as given, "

@@ -104,7 +104,7 @@ def _sequences(
     arrays: Arrays, request: Request, logits: SequenceLogits, known: dict[str, Any]
 ) -> Predictions:
     columns = request.columns
-    compare = request.normalize or columns.reference
+    compare = request.normalize or columns.reference or request.min_anls
     if compare and columns.correct:
         raise InputError("--correct gives the outcomes, so no texts are compared or normalised")
     judged = columns.correct or ("correct" in arrays and not compare)

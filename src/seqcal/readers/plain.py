@@ -76,9 +76,7 @@ def read_plain(request: Request, file_format: str) -> Predictions:
         prediction = finder.find(request.columns.prediction or "prediction", "--prediction")
         texts = harvest.take_column(prediction, as_labels)
     else:
-        judge = (
-            choose_judge(finder, request.columns, request.normalize) if request.labelled else None
-        )
+        judge = choose_judge(finder, request) if request.labelled else None
         columns = _take_texts(request, finder, harvest)
         if judge:
             columns["correct"] = harvest.take(judge.names, judge.outcomes)

@@ -55,7 +55,10 @@ class Predictions:
         source_rows: Callable[[], Iterator[pa.RecordBatch]] | None = None,
     ) -> None:
         placeholder = np.zeros(_length(confidence), dtype=bool) if correct is None else correct
-        self.confidence, outcomes = checked(confidence, placeholder)
+        if correct is None and not _length(confidence):  # such as a page without entities
+            self.confidence, outcomes = Samples(np.empty(0), np.empty(0, bool))
+        else:
+            self.confidence, outcomes = checked(confidence, placeholder)
         self.correct = None if correct is None else outcomes
         self.judged_by, self.notes, self.missed = judged_by, list(notes), missed
         self.categories = {

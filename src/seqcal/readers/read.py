@@ -1,13 +1,15 @@
 """The one way in, for every format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from seqcal.errors import InputError
+from seqcal.readers.archives import opened
 from seqcal.readers.columns import Columns
 from seqcal.readers.formats import RECOGNISERS, format_of
 from seqcal.readers.logits import read_logits
@@ -46,7 +48,7 @@ def read_predictions(
     scale        how confidences are written: probability, percent, log, log10 or logit
     score        which confidence to take from logits, or how to join words' into a line's
     unit         what an item is, for a recogniser's files: word, line or whole
-    min_anls     the ANLS from which an answer in DUDE's format is right, by default 0.5
+    min_anls     judge texts by ANLS, as right from this on; for answers' own formats, 0.5
     combine      how an archive's pages give their document's class, such as soft_voting
     page_temperature  calibrates the pages first: one for each position, the last repeated
     categories   columns to keep for slicing and grouping
@@ -85,8 +87,8 @@ def _read(request: Request, name: str) -> Predictions:
         from seqcal.documents.dude import read_dude
 
         return read_dude(request)
-    if request.min_anls is not None:
-        raise InputError(f"{request.path}: --min-anls applies only to answers in DUDE's format")
+    if name in ("conll", *RECOGNISERS):
+        request.refuse("min_anls")
     if name == "conll":
         from seqcal.documents.conll import read_conll
 
@@ -98,11 +100,29 @@ def _read(request: Request, name: str) -> Predictions:
     if name == "npz":
         return _read_archive(request)
     with utf8(request.path):
-        return read_plain(request, name)
+        return _texts_judged(request, partial(read_plain, file_format=name))
+
+
+def _texts_judged(request: Request, read: Callable[[Request], Predictions]) -> Predictions:
+    if request.min_anls is None or not request.labelled:
+        return read(request)
+    from seqcal.documents.regrading import read_by_anls
+
+    return read_by_anls(request, read)
 
 
 def _read_archive(request: Request) -> Predictions:
     request.refuse("unit")
+    with opened(request.path) as arrays:
+        tagged, extracted = "word_ids" in arrays, "start_logits" in arrays
+    if tagged or extracted:
+        from seqcal.documents.archives import read_answers, read_entities
+
+        return read_entities(request) if tagged else read_answers(request)
+    return _texts_judged(request, _read_item_logits)
+
+
+def _read_item_logits(request: Request) -> Predictions:
     if not request.labelled or request.references is None:
         return read_logits(request)
     found = read_logits(replace(request, labelled=False))
