@@ -83,7 +83,7 @@ class FieldCalibration:
         """
         members = _members(predictions, self.by)
         if not members:
-            return self.shared.apply(predictions, score=score)
+            return self.shared.apply(predictions)
         confidence, accepted = np.empty(len(predictions)), np.empty(len(predictions), bool)
         evidence, groups = unpacked(predictions, None)
         drifts = []
