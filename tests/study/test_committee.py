@@ -62,10 +62,12 @@ def test_an_ensemble_scores_the_first_members_strings(tmp_path, use, decoding):
         total = torch.special.entr(stacked.mean(0)).sum(-1).mean().item()
         shared = torch.special.entr(stacked).sum(-1).mean().item()
         assert batch.texts[number] == alone.texts[0]
-        assert {name: values[number] for (_, name), values in scores.items()} == {
-            "mean_probability": pytest.approx(np.mean(chances), rel=1e-3, abs=0),
-            "entropy": pytest.approx(1 - total / np.log(4), abs=1e-5),
-            "mutual_information": pytest.approx(1 - (total - shared) / np.log(4), abs=1e-5),
+        assert {name: values[number] for name, values in scores.items()} == {
+            "ensemble_mean_probability": pytest.approx(np.mean(chances), rel=1e-3, abs=0),
+            "ensemble_entropy": pytest.approx(1 - total / np.log(4), abs=1e-5),
+            "ensemble_mutual_information": pytest.approx(
+                1 - (total - shared) / np.log(4), abs=1e-5
+            ),
         }
 
 
