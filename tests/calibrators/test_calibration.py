@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit, logit
 
 from seqcal.calibrators.calibration import Calibration
+from seqcal.calibrators.drift import Drift
 from seqcal.calibrators.fitting import calibrate
 from seqcal.catalog import CALIBRATORS
 from seqcal.errors import InputError
@@ -157,7 +158,8 @@ def test_refuses_other_evidence():
         with pytest.raises(InputError, match="is for the logits of CTC frames with 4 classes"):
             on_frames.apply(other)
     with pytest.raises(InputError, match="the score 'margin', and was given the score 'entropy'"):
-        calibrate(raw, correct, score="margin").apply(raw, score="entropy")
+        frames = CtcFrames(SEQUENCES)
+        calibrate(frames.scored_by("margin"), correct).apply(frames.scored_by("entropy")[:9])
     with pytest.raises(InputError, match="needs the features: width"):
         calibrate(Scores(raw, {"width": raw}), correct, use="learned").apply(raw)
 
@@ -177,6 +179,15 @@ def test_drift_needs_a_change_both_real_and_large(digits):
     assert sum(drifted(draw(items)) for items in [1, 5, 50, 500] * 100) <= 1
     assert not drifted(draw(1_000_000, 4.2))
     assert drifted(draw(500, 2.5)) and drifted(draw(500, 7))
+
+
+def test_drift_shows_enough_digits_to_tell_the_distance_from_the_limit():
+    assert "distance 0.05002, limit 0.05000" in Drift(0.05002, 0.05, 0.9, 0.8).explanation
+    assert "distance 0.047, limit 0.050" in Drift(0.0471, 0.05, 0.9, 0.8).explanation
+
+
+def test_too_few_scores_do_not_vouch_for_no_drift():
+    assert "too few scores" in calibrate(*scored(600)).apply([0.01]).drift.explanation
 
 
 def test_drift_allows_for_groups_as_far_as_their_items_are_alike():

@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from sklearn.metrics import roc_auc_score
 
+from seqcal import Calibration, read_predictions
 from seqcal.errors import InputError
 
 
@@ -159,3 +161,57 @@ def test_logits_get_their_temperature_back_and_keep_their_score(seqcal):
     assert float(read("s.csv")[0]["calibrated_confidence"]) == pytest.approx(342 / 346)
     with pytest.raises(InputError, match="is for the score 'margin'"):
         seqcal("apply", "c.json", "new.npz", "--out", "s.csv", "--score", "entropy")
+
+
+def write_whisper(name, *, words=True):
+    said = [dict(word=word, start=0, end=1, probability=0.5) for word in "ab" if words]
+    segment = dict(text="a b", start=0, end=1, avg_logprob=-0.1, words=said)
+    Path(name).write_text(json.dumps({"segments": [segment]}))
+
+
+@pytest.mark.parametrize("by", [[], ["--by", "recording"]])
+def test_the_unit_is_remembered_and_any_other_score_refused(seqcal, by):
+    write_whisper("u.json")
+    write_whisper("untimed.json", words=False)
+    Path("u.ctm").write_text("u A 0 1 a 0.5")
+    Path("text").write_text("u a b")
+    seqcal("calibrate", "u.json", "--references", "text", "--unit", "page", "--out", "c.json", *by)
+    seqcal("apply", "c.json", "u.json", "--out", "s.csv")
+    assert [(row["prediction"], row["confidence"]) for row in read("s.csv")] == [("a b", "0.25")]
+    for other in ("u.json --unit word", "u.json --score mean", "untimed.json", "u.ctm"):
+        with pytest.raises(InputError, match="is for whisper output by --unit whole, from word"):
+            seqcal("apply", "c.json", *other.split(), "--out", "s.csv")
+    write("t.csv", confidence=[0.25], recording=["u"])
+    seqcal("apply", "c.json", "t.csv", "--out", "s.csv")
+
+
+def test_the_column_and_its_scale_are_remembered(seqcal):
+    write("t.csv", confidence=[0.1, 0.1], raw=[0, 1], correct=[0, 1])
+    seqcal("calibrate", "t.csv", "--confidence", "raw", "--scale", "logit", "--out", "c.json")
+
+    def applied(*options):
+        seqcal("apply", "c.json", "t.csv", "--out", "s.csv", *options)
+        return [float(row["calibrated_confidence"]) for row in read("s.csv")]
+
+    assert applied() == pytest.approx([0.5, 1 / (1 + np.exp(-1))])
+    assert applied("--confidence", "confidence", "--scale", "probability") == [0.1, 0.1]
+    with pytest.raises(InputError, match="was fitted with --confidence raw"):
+        Calibration.load("c.json").apply(read_predictions("t.csv", scale="logit"))
+
+
+def test_log_scores_above_0_rank_as_they_are_and_calibrate(seqcal):
+    random = np.random.default_rng(0)
+    for name in ("old.csv", "new.csv"):
+        scores = random.normal(-2, 3, 4000)
+        correct = random.random(4000) < 1 / (1 + np.exp(-3 - scores / 2))
+        write(name, confidence=scores, correct=correct)
+    with pytest.raises(InputError, match="For raw scores pass --scale logit"):
+        seqcal("evaluate", "new.csv", "--scale", "log")
+    seqcal("calibrate", "old.csv", "--scale", "logit", "--out", "c.json")
+    seqcal("apply", "c.json", "new.csv", "--out", "s.csv")
+    before, after = (
+        json.loads(seqcal("evaluate", "s.csv", "--json", *options).stdout)["metrics"]
+        for options in (["--scale", "logit"], ["--confidence", "calibrated_confidence"])
+    )
+    assert before["auroc"]["value"] == pytest.approx(roc_auc_score(correct, scores))
+    assert before["ece"]["value"] > 0.5 and after["ece"]["value"] < 0.03

@@ -59,7 +59,7 @@ def test_pages_are_calibrated_combined_and_applied_only_as_they_were_fitted(seqc
     assert found["mean_confidence"] == pytest.approx(mean.max(axis=1).mean())
 
     seqcal("calibrate", "p.npz", *how, "--use", "temperature", "--out", "c.json")
-    seqcal("apply", "c.json", "p.npz", *how, "--out", "s.csv")
+    seqcal("apply", "c.json", "p.npz", "--out", "s.csv")
     rows = csv.DictReader(Path("s.csv").read_text().splitlines())
     assert [int(row["prediction"]) for row in rows] == mean.argmax(axis=1).tolist()
     with pytest.raises(InputError, match=r"soft_voting at temperatures 0.5, 2.*pages by first"):

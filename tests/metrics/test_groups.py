@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 from scipy.stats import binomtest, sem, t
 
 from seqcal import metrics
+from seqcal.metrics.intervals import student_bound
 
 RNG = np.random.default_rng(0)
 CONFIDENCE, OTHER = RNG.beta(5, 1, (2, 600)).round(1)
@@ -69,3 +71,9 @@ def test_one_group_tells_nothing_of_the_population():
     found = metrics.summarize(CONFIDENCE, CORRECT, groups=np.zeros(600))
     assert found["accuracy"].value == CORRECT.mean()
     assert {(low, high) for _, low, high in found.values()} == {(0, 1)}
+
+
+@pytest.mark.parametrize("freedom", [1, 1.3, 2, 9, 57.5, 4095])
+@pytest.mark.parametrize("tail", [0.25, 0.025, 0.002])
+def test_students_bound_is_scipys(freedom, tail):
+    assert student_bound(freedom, tail) == pytest.approx(-stdtrit(freedom, tail), rel=2e-4)

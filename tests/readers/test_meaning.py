@@ -134,3 +134,8 @@ def test_fractions_read_as_percent_are_pointed_out(read):
 )
 def test_a_feature_must_be_a_clear_number(refusal, cell, message):
     assert message in refusal(f"confidence;correct;size\n1;1;{cell}", features=["size"])
+
+
+def test_raw_scores_too_large_to_keep_their_order_are_pointed_out(read):
+    [note] = read("confidence,correct\n50,1\n40,0\n3,0\n", scale="logit").notes
+    assert "2 scores are too large for log-odds" in note

@@ -89,9 +89,9 @@ def test_a_line_joins_its_words_confidences(read, score, expected):
     ],
 )
 def test_a_line_answers_for_the_words_it_skipped(match, truth, correct, missed):
-    page = tesseract([[("a", 90), ("b", 90)], [("c", 90), ("d", 90)]])
-    found = match({"p.tsv": page}, {"p.txt": truth}, unit="line")
-    assert (found.correct.tolist(), found.missed) == (correct, missed)
+    page = tesseract([[("a", 90), ("b", 90)], [("c", 90), ("d", 90)], [("z", 90)]])
+    found = match({"p.tsv": page}, {"p.txt": f"{truth}\nz"}, unit="line")
+    assert (found.correct.tolist(), found.missed) == ([*correct, True], missed)
 
 
 BOXES = [(0, 0, 92, 22, "b"), (100, 0, 92, 22, "b"), (0, 30, 90, 20, "###"), (0, 99, 90, 20, "z")]
@@ -212,7 +212,44 @@ def test_whispers_words_are_items_and_normalizing_ignores_where_spaces_fall(matc
     found = match(said, truth, normalize=True, features=["characters", "avg_logprob"])
     assert (found.correct.all(), found.missed) == (True, 1)
     assert found.evidence.features()["characters"].tolist() == [1, 14, 2, 3, 6]
-    assert match(said, truth, normalize=True, unit="utterance", distances=True).distances == [3]
+    said = {"o/u.json": said["u.json"], "o/v.json": whisper(segment("b", 0, 1, words=[0.5]))}
+    truth["u.trn"] += "\nB (v)"
+    whole = match(said, truth, normalize=True, unit="utterance", distances=True)
+    assert whole.distances.tolist() == [3, 0]
+
+
+def test_merged_segments_keep_one_score_for_each_word(match):
+    chunks = segment("a b", 0, 1, words=[0.9, 0.8]), segment("c", 30, 31, seek=3000, words=[0.5])
+    said = {"o/u.json": whisper(*chunks), "o/v.json": whisper(chunks[0])}
+    truth = {"text": "u a b c\nv a b"}
+    words = match(said, truth)
+    assert (words.texts.tolist(), words.confidence.tolist()) == (
+        [*"abcab"],
+        [0.9, 0.8, 0.5, 0.9, 0.8],
+    )
+    assert match(said, truth, unit="whole").confidence == pytest.approx([0.36, 0.72])
+
+
+def test_lines_that_make_a_paragraph_multiply(read):
+    page = json.dumps({"rec_texts": ["total due", "today"], "rec_scores": [0.9, 0.8]})
+    found = read(page, "p.json", labelled=False, unit="whole")
+    assert (found.texts[0].split(), *found.confidence) == (
+        ["total", "due", "today"],
+        pytest.approx(0.72),
+    )
+
+
+@pytest.mark.parametrize(
+    ("normalize", "lines", "message"),
+    [
+        (False, 2, "no output matches it. It has 'b,' for 'b'"),
+        (True, 3, "line 3: remove the comma"),
+    ],
+)
+def test_a_comma_after_each_box_is_refused(match, normalize, lines, message):
+    boxes = "".join(f"{line},\n" for line in BOX_FILES["gt_p.txt"].splitlines()[:lines])
+    with pytest.raises(InputError, match=message):
+        match({"p.tsv": tesseract([[("b", 90)]])}, {"gt_p.txt": boxes}, normalize=normalize)
 
 
 def test_chinese_is_aligned_by_character_whatever_the_spaces(match):

@@ -68,9 +68,11 @@ def test_ids_that_are_unclear_are_refused(match, ids, references, message):
 
 
 def test_references_that_look_like_the_wrong_ones_are_pointed_out(match):
-    empty, wrong = match(OUTPUTS, {"r.csv": "id,reference\n7,\n007,\nx,y"}).notes
+    outputs = {"o.csv": "id,prediction,confidence\n7,a,1\n007,b,1\nx,y,1"}
+    [empty] = match(outputs, {"r.csv": "id,reference\n7,\n007,\nx,y"}).notes
     assert "the reference of '7' is empty (2 in all)" in empty
-    assert "no output matches it" in wrong
+    with pytest.raises(InputError, match=r"no output matches it\. It has 'Y' for 'y'"):
+        match(outputs, {"r.csv": "id,reference\n7,\n007,\nx,Y"})
 
 
 def test_logits_are_judged_by_a_references_file(match):

@@ -11,6 +11,7 @@ from seqcal.scores import CtcFrames
 
 # Frames over blank, a and b; the greedy text; its best path; the probability of every text.
 CASES = [
+    ([[0.1, 0.9]], "a", 0.9, {"": 0.1, "a": 0.9}),
     ([[0.6, 0.4], [0.6, 0.4]], "", 0.36, {"": 0.36, "a": 0.64}),
     ([[0.4, 0.6], [0.4, 0.6]], "a", 0.36, {"": 0.16, "a": 0.84}),
     ([[0.1, 0.9], [0.6, 0.4], [0.1, 0.9]], "aa", 0.486, {"": 0.006, "a": 0.508, "aa": 0.486}),

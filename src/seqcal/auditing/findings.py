@@ -71,7 +71,7 @@ def examine(
     metrics, folded = figures.shown(whole.metrics), items.take(folds.rows)
     fixes = figures.fixes(folded, folds.confidence, calibration.use, bins)
 
-    accepted = calibration.apply(predictions, score=calibration.source.score).accepted
+    accepted = calibration.apply(predictions).accepted
     automation = _automation(name, calibration, items, accepted)
     certified = automation.coverage.value if automation.coverage else None
 
@@ -120,7 +120,7 @@ def _automation(name: str, calibration: Calibration, items: Items, accepted: Fla
 
 
 def _field_automation(subject: Subject, fields: FieldCalibration) -> list[Automation]:
-    accepted = fields.apply(subject.predictions, score=fields.source.score).accepted
+    accepted = fields.apply(subject.predictions).accepted
     return [
         _automation(name, fields.fields[name], subject.items.take(rows), accepted[rows])
         for name, rows in subject.predictions.categories[fields.by].members().items()

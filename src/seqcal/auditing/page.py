@@ -48,7 +48,6 @@ def audit(
     max_error: float = 0.01,
     level: float = 0.95,
     use: str | Sequence[str] | None = None,
-    score: str | None = None,
     by: str | None = None,
     bins: int = 15,
 ) -> dict[str, Audit]:
@@ -64,9 +63,7 @@ def audit(
     subjects = {
         name: Subject.of(each, correct, labels, groups, slices) for name, each in named.items()
     }
-    settings: dict[str, Any] = dict(
-        groups=groups, max_error=max_error, level=level, use=use, score=score
-    )
+    settings: dict[str, Any] = dict(groups=groups, max_error=max_error, level=level, use=use)
     audits = {}
     for name, subject in subjects.items():
         calibration, fields = calibrate(subject.predictions, **settings), None

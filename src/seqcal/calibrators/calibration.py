@@ -17,6 +17,7 @@ from seqcal.errors import InputError
 from seqcal.files import read_json, write_json
 from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Floats
+from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import Scores
 from seqcal.scores.evidence import Kind
@@ -44,12 +45,10 @@ class Source(Settings):
     combination: str | None = None
 
     @classmethod
-    def of(cls, evidence: Scores | Logits, score: str | None) -> Self:
+    def of(cls, evidence: Scores | Logits) -> Self:
         made = partial(cls, kind=evidence.kind, combination=evidence.combination)
         if isinstance(evidence, Scores):
-            return made(classes=None, score=score)
-        if score not in (None, evidence.score_names[0]):
-            raise InputError(f"to use the score '{score}', give `logits.scored_by('{score}')`")
+            return made(classes=None, score=evidence.score_name)
         return made(classes=evidence.classes, score=None)
 
     def __str__(self) -> str:
@@ -69,6 +68,8 @@ class Calibration(Settings, arbitrary_types_allowed=True):
     threshold_on: Literal["raw", "calibrated"]
     """Which confidence the threshold is compared with."""
     source: Source
+    origin: Origin | None
+    """How the labelled items were read, if from a file."""
     fitted_items: int
     comparison: dict[str, Candidate]
     reference: Sketch
@@ -80,11 +81,14 @@ class Calibration(Settings, arbitrary_types_allowed=True):
         """Those that new items must come with."""
         return self.calibrator.features if self.calibrator else []
 
-    def apply(
-        self, outputs: Outputs, *, groups: ArrayLike | None = None, score: str | None = None
-    ) -> Applied:
+    def check_origin(self, outputs: Outputs) -> None:
+        if self.origin and isinstance(outputs, Predictions) and outputs.origin:
+            self.origin.check(outputs.origin)
+
+    def apply(self, outputs: Outputs, *, groups: ArrayLike | None = None) -> Applied:
+        self.check_origin(outputs)
         evidence, codes = unpacked(outputs, groups)
-        if (source := Source.of(evidence, score)) != self.source:
+        if (source := Source.of(evidence)) != self.source:
             raise InputError(f"this calibration is for {self.source}, and was given {source}")
         if missing := self.features and sorted(self.features - evidence.features().keys()):
             raise InputError(f"this calibration also needs the features: {', '.join(missing)}")

@@ -34,7 +34,11 @@ class Drift:
 
     @property
     def explanation(self) -> str:
-        sizes = f"distance {self.distance:.2f}, limit {self.limit:.2f}"
+        if self.limit == 1:
+            return "There are too few scores to tell whether they have drifted."
+        apart = (n for n in range(3, 10) if round(self.distance, n) != round(self.limit, n))
+        digits = next(apart, 3)
+        sizes = f"distance {self.distance:.{digits}f}, limit {self.limit:.{digits}f}"
         if not self.drifted:
             return f"These scores show no drift from those it was fitted on ({sizes})."
         return (

@@ -16,6 +16,7 @@ from seqcal.calibrators.selection import NONE
 from seqcal.errors import InputError, nearest
 from seqcal.files import read_json, write_json
 from seqcal.metrics.samples import Integers
+from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.text_files import member
 from seqcal.readers.wording import counted
@@ -47,6 +48,10 @@ class FieldCalibration:
         return self.shared.source
 
     @property
+    def origin(self) -> Origin | None:
+        return self.shared.origin
+
+    @property
     def features(self) -> list[str]:
         return sorted({n for each in (self.shared, *self.fields.values()) for n in each.features})
 
@@ -76,17 +81,18 @@ class FieldCalibration:
             )
         return " ".join(said)
 
-    def apply(self, predictions: Predictions, *, score: str | None = None) -> Applied:
+    def apply(self, predictions: Predictions) -> Applied:
         """A field that had no labels gets the shared calibrator, and goes to review.
 
         The drift is that of the field which is nearest to its limit, or furthest beyond it.
         """
+        self.shared.check_origin(predictions)
         confidence, accepted = np.empty(len(predictions)), np.empty(len(predictions), bool)
         evidence, groups = unpacked(predictions, None)
         drifts = []
         for name, rows in _members(predictions, self.by).items():
             confidence[rows], accepted[rows], drift = self.fields.get(name, self.shared).apply(
-                evidence[rows], groups=None if groups is None else groups[rows], score=score
+                evidence[rows], groups=None if groups is None else groups[rows]
             )
             drifts.append(FieldDrift(**vars(drift), field=name))
         # An unknown field has no past of its own to drift from.
@@ -132,7 +138,6 @@ def calibrate_fields(
     max_error: float | None = 0.01,
     level: float = 0.95,
     use: str | Sequence[str] | None = None,
-    score: str | None = None,
 ) -> FieldCalibration:
     """`calibrate`, with its settings, on each value of the category `by` apart.
 
@@ -144,7 +149,7 @@ def calibrate_fields(
         raise InputError(
             f"{by!r} has {len(members):,} different values, and at most {MOST_FIELDS} can be fields"
         )
-    shared = calibrate(predictions, groups=groups, max_error=None, use=use, score=score)
+    shared = calibrate(predictions, groups=groups, max_error=None, use=use)
     (evidence, codes), correct = unpacked(predictions, groups), predictions.samples.correct
     labels = predictions.labels if evidence.kind == "classes" else None
 
@@ -158,7 +163,6 @@ def calibrate_fields(
             max_error=max_error,
             level=level,
             use=NONE if few else use,
-            score=score,
         )
         borrowed = {"use": shared.use, "calibrator": shared.calibrator}
         return found.model_copy(update=borrowed) if few else found

@@ -42,16 +42,14 @@ def calibrate(
     max_error: float | None = 0.01,
     level: float = 0.95,
     use: str | Sequence[str] | None = None,
-    score: str | None = None,
 ) -> Calibration:
     """`outputs` are predictions, evidence or confidences. Class logits take `labels` instead.
 
     `use` forces one calibrator, or lists those to choose from. With `max_error=None` there is no
-    threshold, and no labels are held out for one. `score` names the confidence score, so that
-    `apply` can refuse another.
+    threshold, and no labels are held out for one.
     """
     evidence, codes = unpacked(outputs, groups)
-    source, names = Source.of(evidence, score), candidates(use, evidence)
+    source, names = Source.of(evidence), candidates(use, evidence)
     if max_error is not None:
         check_promise(max_error, level)
     data, raw = _labelled(outputs, evidence, correct, labels), raw_confidence(evidence)
@@ -74,6 +72,7 @@ def calibrate(
             # A map's ties could only cost coverage.
             threshold_on="calibrated" if calibrator and not calibrator.rescales_only else "raw",
             source=source,
+            origin=outputs.origin if isinstance(outputs, Predictions) else None,
             fitted_items=len(rows),
             comparison=comparison,
             reference=reference,

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from seqcal.cli.outputs import check_output
 from seqcal.cli.shares import acceptance, acceptance_tables
 from seqcal.cli.spreading import spread_options
 from seqcal.cli.terminal import note, print_json, say
+
+if TYPE_CHECKING:
+    from seqcal.calibrators.calibration import Calibration
+    from seqcal.calibrators.fields import FieldCalibration
 
 
 @spread_options
@@ -41,12 +45,13 @@ def apply(
     writer_for(out)
     calibration = load_calibration(calibrator, trust or ())
     by = calibration.by if isinstance(calibration, FieldCalibration) else None
-    reading = replace(reading, score=reading.score or calibration.source.score)
+    file_format = format_of(Request(file, reading.columns), reading.file_format)
+    reading = _as_when_fitted(reading, calibration, file_format)
     # Logits give their own features, and have no rows that would carry their answers.
-    logits = format_of(Request(file), reading.file_format) == "npz"
+    logits = file_format == "npz"
     features = () if logits else calibration.features
     predictions = reading.read(file, by, labelled=False, features=features, keep_texts=logits)
-    applied = calibration.apply(predictions, score=reading.score)
+    applied = calibration.apply(predictions)
     write_rows(out, scored_rows(file, predictions, applied, prefix))
 
     n, accepted, drift = len(predictions), int(applied.accepted.sum()), applied.drift
@@ -65,3 +70,13 @@ def apply(
     if not drift.drifted:
         say(drift.explanation)
     say(*acceptance_tables(slices), f"Saved to {out}")
+
+
+def _as_when_fitted(
+    reading: Input, calibration: "Calibration | FieldCalibration", file_format: str
+) -> Input:
+    """The options that shaped the fitted confidences fill in for any that are left out."""
+    fitted = calibration.origin.options(file_format) if calibration.origin else {}
+    if file_format == "npz" and calibration.source.score:  # it may have been fitted in Python
+        fitted["score"] = calibration.source.score
+    return replace(reading, **{k: v for k, v in fitted.items() if not getattr(reading, k)})

@@ -36,7 +36,6 @@ def audit(
         models,
         out=out,
         slices=reading.slice_by,
-        score=reading.score,
         bins=bins,
         by=fitting.by,
         **settings,

@@ -33,14 +33,14 @@ def calibrate(
     settings = fitting.settings()
     predictions = reading.read(file, fitting.by, features=fitting.features or ())
     calibration = (
-        seqcal.calibrate_fields(predictions, fitting.by, score=reading.score, **settings)
+        seqcal.calibrate_fields(predictions, fitting.by, **settings)
         if fitting.by
-        else seqcal.calibrate(predictions, score=reading.score, **settings)
+        else seqcal.calibrate(predictions, **settings)
     )
     calibration.save(out)
     slices = {}
     if reading.slice_by:
-        accepted = calibration.apply(predictions, score=reading.score).accepted
+        accepted = calibration.apply(predictions).accepted
         slices = acceptance(predictions, accepted, reading.slice_by)
     if as_json:
         outcome = _outcome(calibration)

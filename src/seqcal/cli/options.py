@@ -10,7 +10,7 @@ import typer
 from seqcal.cli.terminal import note
 
 if TYPE_CHECKING:
-    from seqcal.readers import Predictions
+    from seqcal.readers import Columns, Predictions
 
 MOST_BINS = 1000
 FILE_HELP = "A table of predictions, an .npz of logits, or a recogniser's output."
@@ -59,7 +59,7 @@ class Input:
     ] = None
     scale: Annotated[
         str | None,
-        _input("--scale", "SCALE", "How scores are written: probability, percent, log or logit."),
+        _input("--scale", "SCALE", "The scores' form: probability, percent, log, log10 or logit."),
     ] = None
     score: Annotated[
         str | None,
@@ -95,11 +95,11 @@ class Input:
     def read(self, path: Path, by: str | None = None, **needs: Any) -> "Predictions":
         """`by` is one more category. `needs` are further arguments of `read_predictions`."""
         from seqcal.auditing.subject import check_slices
-        from seqcal.readers import Columns, read_predictions
+        from seqcal.readers import read_predictions
 
         predictions = read_predictions(
             path,
-            Columns(self.confidence, self.correct, self.prediction, self.reference, self.id),
+            self.columns,
             file_format=self.file_format,
             references=self.references,
             normalize=self.normalize,
@@ -117,6 +117,12 @@ class Input:
             check_slices(f"{path}, column {column!r}", predictions.categories[column])
         note(predictions.notes)
         return predictions
+
+    @property
+    def columns(self) -> "Columns":
+        from seqcal.readers import Columns
+
+        return Columns(self.confidence, self.correct, self.prediction, self.reference, self.id)
 
     @property
     def slice_by(self) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """An estimate with its interval, and the parts that all interval methods share."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import hypot, inf, isnan, nan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -72,9 +73,7 @@ class Resampling:
         """The groups' jackknife, stretched so that `z` acts on it as Student's t. Empty if none."""
         if self.groups is None:
             return np.zeros((0, width))
-        from scipy.special import stdtrit
-
-        stretch = -stdtrit(self.groups.degrees_of_freedom, self.tail) / self.z
+        stretch = student_bound(self.groups.degrees_of_freedom, self.tail) / self.z
         return stretch * self.groups.jackknife(values, cells, width)
 
     def standard_error(self, influence: Floats) -> float:
@@ -138,6 +137,18 @@ def ranked_with(
     order = np.argsort(samples.keys())
     samples = samples.take(order)
     return samples, replace(plan, groups=grouped(groups, order, *samples))
+
+
+@lru_cache
+def student_bound(freedom: float, tail: float) -> float:
+    """What Student's t exceeds with that chance. Importing scipy takes longer than an evaluation.
+
+    With t = sqrt(freedom) / tan(angle), the angle's density goes as sin(angle) ** (freedom - 1).
+    """
+    angles = np.linspace(0, np.pi / 2, 2**15)
+    density = np.sin(angles) ** (freedom - 1)
+    mass = np.cumsum(density) - (density + density[0]) / 2
+    return sqrt(freedom) / float(np.tan(np.interp(2 * tail * mass[-1], mass, angles)))
 
 
 def wilson_bound(successes: ArrayLike, trials: ArrayLike, z: float | Floats) -> Floats:

@@ -12,6 +12,7 @@ from seqcal.errors import InputError
 from seqcal.metrics.samples import Samples, checked
 from seqcal.readers.categories import Categories
 from seqcal.readers.matching import comparison, edit_distances, matches
+from seqcal.readers.origin import Origin
 from seqcal.readers.table import BATCH_ROWS
 from seqcal.scores import Evidence, Scores
 
@@ -32,6 +33,7 @@ class Predictions:
     anls        each answer's similarity to its references, from 0 to 1
     missed      how many references or reference words have no output, and so are not items
     notes       what the user may not have meant
+    origin      how they were read, if from a file
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Predictions:
         distances: ArrayLike | None = None,
         anls: ArrayLike | None = None,
         missed: int = 0,
+        origin: Origin | None = None,
         source_rows: Callable[[], Iterator[pa.RecordBatch]] | None = None,
     ) -> None:
         placeholder = np.zeros(_length(confidence), dtype=bool) if correct is None else correct
@@ -62,7 +65,7 @@ class Predictions:
             name: values if isinstance(values, Categories) else Categories.of(values)
             for name, values in (categories or {}).items()
         }
-        self.group = group
+        self.group, self.origin = group, origin
         if group is not None and group not in self.categories:
             raise InputError(f"the group {group!r} is not one of the categories")
         if evidence is not None and features:

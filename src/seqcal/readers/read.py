@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from reprlib import repr as brief
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ from seqcal.errors import InputError
 from seqcal.readers.columns import Columns
 from seqcal.readers.formats import RECOGNISERS, format_of
 from seqcal.readers.logits import read_logits
+from seqcal.readers.origin import Origin
 from seqcal.readers.plain import read_plain
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.references.rows import judged_by_ids
@@ -72,10 +74,25 @@ def read_predictions(
         keep_texts=keep_texts,
         distances=distances,
     )
-    found = _read(request, format_of(request, file_format))
+    name = format_of(request, file_format)
+    found = _read(request, name)
+    found.origin = found.origin or Origin.of(request, name)
     if request.references and found.correct is not None and not found.correct.any():
-        found.notes.append(f"{request.references}: no output matches it. Is it the right file?")
+        raise _nothing_matches(request, name)
     return found
+
+
+def _nothing_matches(request: Request, name: str) -> InputError:
+    """One pair of texts shows most causes, such as a stray separator or another case."""
+    found = _read(replace(request, keep_texts=True), name)
+    example = ""
+    if found.texts is not None and found.references is not None:
+        at = (found.references != "").argmax()
+        example = f" It has {brief(found.references[at])} for {brief(found.texts[at])}, for one."
+    return InputError(
+        f"{request.references}: no output matches it.{example} "
+        "Check that it is the right file, in the right form"
+    )
 
 
 def _read(request: Request, name: str) -> Predictions:

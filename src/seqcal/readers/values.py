@@ -76,6 +76,8 @@ def as_confidences(cells: Cells, scale: str | None = None) -> Floats:
 def scale_doubts(confidences: Floats, scale: str | None) -> list[str]:
     if scale == "percent" and len(confidences) and confidences.max() <= 0.01:
         return ["no confidence is above 1%. If they run from 0 to 1, leave out --scale percent"]
+    if scale == "logit" and (tied := np.count_nonzero((confidences == 0) | (confidences == 1))) > 1:
+        return [f"{tied:,} scores are too large for log-odds, and tie at 0 or 1. Divide them all"]
     return []
 
 

@@ -62,7 +62,9 @@ class Logits(ABC):
         """Evidence whose confidence is that score. Only the default keeps its temperature."""
         if name in (None, self.score_names[0]):
             return self
-        return Scores(self.score(name), self.features(), combination=self.combination)
+        return Scores(
+            self.score(name), self.features(), score_name=name, combination=self.combination
+        )
 
     def _probability(self) -> Floats:
         return np.exp(self.log_confidence())

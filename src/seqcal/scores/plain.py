@@ -12,6 +12,8 @@ from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 
 
 class Scores:
+    """`score_name` says which score of some logits these are. A calibration refuses any other."""
+
     kind: Kind = "scores"
 
     def __init__(
@@ -19,8 +21,10 @@ class Scores:
         confidence: Any,
         features: Mapping[str, Any] | None = None,
         *,
+        score_name: str | None = None,
         combination: str | None = None,
     ) -> None:
+        self.score_name = score_name
         self.confidence, self.combination = _column("confidence", confidence), combination
         if not (sound := (self.confidence >= 0) & (self.confidence <= 1)).all():
             at = sound.argmin()
@@ -40,7 +44,12 @@ class Scores:
 
     def __getitem__(self, rows: Selection) -> "Scores":
         features = {name: each[rows] for name, each in self._features.items()}
-        return Scores(self.confidence[rows], features, combination=self.combination)
+        return Scores(
+            self.confidence[rows],
+            features,
+            score_name=self.score_name,
+            combination=self.combination,
+        )
 
     def log_confidence(self, temperature: Temperatures = 1.0) -> Floats:
         if one_temperature(temperature) != 1:

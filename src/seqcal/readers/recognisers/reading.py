@@ -1,5 +1,6 @@
 """A recogniser's files, as predictions."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,21 @@ import pyarrow as pa
 from seqcal.errors import InputError, nearest
 from seqcal.readers.categories import Categories
 from seqcal.readers.matching import comparison, edit_distances, matches
+from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.recognisers.ctm import CTM
 from seqcal.readers.recognisers.documents import Document, Recogniser, Source
 from seqcal.readers.recognisers.judging import Item, Judged, judge, numbered, titles
 from seqcal.readers.recognisers.paddleocr import PADDLEOCR
 from seqcal.readers.recognisers.tesseract import TESSERACT
-from seqcal.readers.recognisers.units import Unit, choose_unit, features_of, items_of, scored_lines
+from seqcal.readers.recognisers.units import (
+    Unit,
+    choose_unit,
+    features_of,
+    has_word_scores,
+    items_of,
+    scored_lines,
+)
 from seqcal.readers.recognisers.whisper import WHISPER
 from seqcal.readers.references.regions import category_columns
 from seqcal.readers.request import Request
@@ -69,6 +78,7 @@ def read_recognised(request: Request, name: str) -> Predictions:
             f"resample. Intervals take the {noun}s as independent, and may be too narrow"
         )
     names = [*request.categories, *filter(None, [group])]
+    joins_words = has_word_scores(documents) and (unit == "whole" or bool(request.score))
     keep = request.keep_texts or not request.labelled
     return Predictions(
         np.array([item.piece.confidence for item in items]),
@@ -86,6 +96,7 @@ def read_recognised(request: Request, name: str) -> Predictions:
         references=[item.reference for item in items] if keep and request.labelled else None,
         distances=distances,
         missed=judged.missed,
+        origin=Origin.of(replace(request, unit=unit), name, from_words=joins_words),
     )
 
 

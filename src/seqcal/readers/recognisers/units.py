@@ -29,10 +29,14 @@ JOINS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
+def has_word_scores(documents: list[Document]) -> bool:
+    lines = [line for each in documents for line in each.lines]
+    return any(line.words for line in lines) and all(line.words for line in lines if line.text)
+
+
 def choose_unit(request: Request, recogniser: Recogniser, documents: list[Document]) -> Unit:
     """The finest that the files have scores for, unless the user says."""
-    has_words = all(line.words for each in documents for line in each.lines if line.text)
-    has_words &= any(line.words for each in documents for line in each.lines)
+    has_words = has_word_scores(documents)
     asked = request.unit or ("word" if has_words else "line" if recogniser.line else "whole")
     if asked not in UNITS:
         raise InputError(f"unknown unit {asked!r}; {nearest(asked, UNITS)}")
@@ -59,7 +63,8 @@ def scored_lines(document: Document) -> list[Piece]:
 def items_of(lines: Sequence[Piece], unit: Unit, score: str | None) -> list[Piece]:
     if unit == "word":
         return [word for line in lines for word in line.words]
-    if unit == "whole" and len(lines) > 1:
+    # A lone line's own score would be on another scale than the joined words of several.
+    if unit == "whole" and (len(lines) > 1 or any(line.words for line in lines)):
         parts = [part for line in lines for part in line.words or [line]]
         lines = [replace(Piece.of(lines), words=parts, features=_mean_features(lines))]
     return [

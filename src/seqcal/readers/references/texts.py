@@ -61,4 +61,6 @@ def read_page(path: Path, name: str) -> Iterator[Region]:
         text = box[2] or box[4] or ""
         if box[0].startswith('"'):
             text = text[1:-1].replace('""', '"')
+        if text.strip() == "###,":  # --normalize would hide the commas, and score this box
+            raise InputError(f"{path}, line {line_number}: remove the comma that ends each line")
         yield Region(name, text.strip(), extent=around(corners))
