@@ -110,7 +110,8 @@ def entities_from_tags(
             _check_counts(text, "words", tags=tags[at], confidences=own)
             parts += [own[span.start : span.stop] for span in tagged_spans(tags[at])]
     features = {"words": [*map(len, parts)], "minimum": [*map(min, parts)]}
-    evidence = Scores([*map(JOINS[score or "product"], parts)], features)
+    name = None if score == "product" else score
+    evidence = Scores([*map(JOINS[score or "product"], parts)], features, score_name=name)
     return _entities(evidence, tags, words, references, rename, ids, categories or {})
 
 

@@ -24,7 +24,9 @@ def as_requested(found: Predictions, request: Request) -> Predictions:
     offered = found.evidence.features()
     check_categories(found, request)
     _check_known(request, "feature", request.features, offered)
-    found.evidence = Scores(found.confidence, {name: offered[name] for name in request.features})
+    features = {name: offered[name] for name in request.features}
+    score_name = found.evidence.score_name if isinstance(found.evidence, Scores) else None
+    found.evidence = Scores(found.confidence, features, score_name=score_name)
     return found
 
 
