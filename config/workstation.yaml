@@ -130,7 +130,7 @@ benchmarks:
       mdca: {beta: 5, gamma: 1}
       gls:
       casls: {alpha: 0.1}
-      pssr: {alpha: [0.1, 0.3, 1.0]}
+      pssr: {alpha: [0.3, 1.0, 3.0]}
     mining: &small_mining
       language_model: {width: 64, layers: 2, training: {samples: 60000, batch_size: 128}}
     corruptions: [white_noise]
