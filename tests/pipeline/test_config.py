@@ -75,7 +75,7 @@ def test_a_fault_is_refused_by_name_before_any_job(place, value, message):
 
 def test_a_corruption_that_needs_imgaug_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "imgaug", None)
-    experiment = read_config(tiny(WORDS + "corruptions", ["fog"]), "my.yaml")
+    experiment = read_config(tiny(WORDS + "corruptions", ["spatter", "fog"]), "my.yaml")
     with pytest.raises(InputError, match="'fog' needs imgaug"):
         variables(experiment, conda=False)
 
