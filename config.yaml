@@ -9,7 +9,7 @@ benchmarks:
         - use: render
           name: rendered-train
           # Few, so that the models see each many times and grow overconfident.
-          count: 24000
+          count: 12000
           difficulty: 0.45
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
@@ -21,24 +21,24 @@ benchmarks:
       validation:
         - use: render
           name: rendered-validation
-          count: 2000
-          difficulty: 1.0
+          count: 1400
+          difficulty: 0.85
           fonts: &unseen [
             SourceSansPro-Regular, SourceSansPro-Semibold, SourceSansPro-Bold, SourceSansPro-Black,
             SourceSansPro-SemiboldIt, SourceSerifPro-Regular, SourceSerifPro-Bold,
             SourceSerifPro-BoldIt, cmss10, cmb10, cmtt10,
           ]
       test:
-        - {use: render, name: rendered-easy, count: 600, difficulty: 0.8, fonts: *unseen}
-        - {use: render, name: rendered-hard, count: 600, difficulty: 1.15, fonts: *unseen}
+        - {use: render, name: rendered-easy, count: 450, difficulty: 0.7, fonts: *unseen}
+        - {use: render, name: rendered-hard, count: 450, difficulty: 1.0, fonts: *unseen}
 
     models:
-      small-attention:
+      small-attention: {channels: 24}
       small-ctc:
-        base: {samples: 240000, learning_rate: 0.004}
+        channels: 24
         skip: [bs, fl, mdca, gls, casls, ls, er, mbls]
-    base: {samples: 260000, learning_rate: 0.004}
-    finetune: {samples: 5000, learning_rate: 0.0005}
+    base: {samples: 120000, batch_size: 32, learning_rate: 0.004}
+    finetune: {samples: 2400, batch_size: 32, learning_rate: 0.0005}
 
     methods:
       nll: {seeds: 2}
@@ -52,7 +52,7 @@ benchmarks:
       casls: {alpha: 0.1}
       pssr: {alpha: [0.2, 0.5, 1.0], seeds: 2}
     mining:
-      language_model: {width: 64, layers: 2, training: {samples: 80000, batch_size: 128}}
+      language_model: {width: 64, layers: 2, training: {samples: 40000, batch_size: 128}}
 
     corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
     analyses:

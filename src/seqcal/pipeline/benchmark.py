@@ -18,7 +18,8 @@ from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import MODELS, Catalog
 from seqcal.data.media import MediumName
 from seqcal.errors import nearest
-from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Part, Reader, as_list
+from seqcal.pipeline.analyses import Analyses, Level
+from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Names, Part, Reader
 from seqcal.settings import Settings
 from seqcal.text import ENGLISH
 from seqcal.training.schedule import Schedule
@@ -26,11 +27,7 @@ from seqcal.training.schedule import Schedule
 BASE = "base"
 CLEAN = "clean"
 MOST_CHARACTERS = 8000
-# A key with nothing after it asks for the defaults, as it does for a method.
-BARE_KEY = BeforeValidator(lambda given: {} if given is None else given)
 
-Level = Literal[1, 2, 3, 4, 5]
-Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 Methods = Annotated[dict[Name, Method], NAMED, Field(default_factory=dict)]
 Readers = Annotated[
     list[Reader],
@@ -103,41 +100,6 @@ class Mining(Settings):
     def counts(self) -> dict[str, int]:
         both = self.perception + self.semantic
         return {"perception": self.perception, "semantic": self.semantic, "random": both}
-
-
-class SeverityCurve(Settings):
-    levels: tuple[Level, ...] = Field(default=(1, 2, 3, 4, 5), min_length=1)
-    methods: Names | None = Field(default=None, min_length=1)
-    """By default, all. Losses of your own are always included."""
-
-
-class Uncertainty(Settings):
-    methods: Names | None = Field(default=None, min_length=1)
-    """By default, all."""
-    passes: int = Field(default=16, ge=2, le=1000)
-    """Of Monte Carlo dropout."""
-    corruptions: Names = ()
-    """Those to judge it under, besides the clean data."""
-
-
-class Mix(Settings):
-    easy: str
-    hard: str
-
-    @model_validator(mode="after")
-    def _refuse_one_set(self) -> Self:
-        if self.easy == self.hard:
-            raise ValueError(f"'{self.easy}' cannot be both the easy set and the hard one")
-        return self
-
-
-class Analyses(Settings):
-    severity: Annotated[SeverityCurve | None, BARE_KEY] = None
-    uncertainty: Annotated[Uncertainty | None, BARE_KEY] = None
-    confusions: bool = False
-    perplexity: bool = False
-    mix: Mix | None = None
-    published: Literal["english", "chinese", "aishell1"] | None = None
 
 
 class Benchmark(Decoding):

@@ -33,6 +33,9 @@ def as_list(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
 
+Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
+
+
 def _name_parts(given: Any) -> Any:
     """A part uses the entry of its own name, unless it says otherwise. A list holds only names."""
     given = as_list(given)
