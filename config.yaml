@@ -9,7 +9,7 @@ benchmarks:
         - use: render
           name: rendered-train
           # Few, so that the models see each many times and grow overconfident.
-          count: 12000
+          count: 7000
           difficulty: 0.45
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
@@ -37,7 +37,7 @@ benchmarks:
       small-ctc:
         channels: 24
         skip: [bs, fl, mdca, gls, casls, ls, er, mbls]
-    base: {samples: 120000, batch_size: 32, learning_rate: 0.004}
+    base: {samples: 108000, batch_size: 32, learning_rate: 0.004}
     finetune: {samples: 2400, batch_size: 32, learning_rate: 0.0005}
 
     methods:
@@ -50,13 +50,13 @@ benchmarks:
       mdca: {beta: 5, gamma: 1}
       gls:
       casls: {alpha: 0.1}
-      pssr: {alpha: [0.2, 0.5, 1.0], seeds: 2}
+      pssr: {alpha: [0.2, 0.5, 1.0]}
     mining:
       language_model: {width: 64, layers: 2, training: {samples: 40000, batch_size: 128}}
 
     corruptions: [speckle_noise, gaussian_blur, spatter, saturate]
     analyses:
-      severity: {levels: [1, 3, 5], methods: [nll, pssr]}
+      severity: {levels: [1, 5], methods: [nll, pssr]}
       uncertainty: {methods: [nll]}
       confusions: true
       perplexity: true
