@@ -9,7 +9,7 @@ benchmarks:
         - use: render
           name: rendered-train
           # Few, so that the models see each many times and grow overconfident.
-          count: 7000
+          count: 11000
           difficulty: 0.45
           fonts: [
             DejaVuSans, DejaVuSans-Bold, DejaVuSans-Oblique, DejaVuSans-BoldOblique,
@@ -37,7 +37,7 @@ benchmarks:
       small-ctc:
         channels: 24
         skip: [bs, fl, mdca, gls, casls, ls, er, mbls]
-    base: {samples: 108000, batch_size: 32, learning_rate: 0.004}
+    base: {samples: 116000, batch_size: 32, learning_rate: 0.004}
     finetune: {samples: 2400, batch_size: 32, learning_rate: 0.0005}
 
     methods:
