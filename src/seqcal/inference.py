@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -76,10 +75,9 @@ def score_store(
     """Write a store's predictions. Only a few numbers a sample outlive its batch."""
     # Samples of like length need little padding.
     order = np.argsort(store.index["seconds"].to_numpy(), kind="stable")
-    samples = chain.from_iterable(store.batches(order.tolist(), 1024))
     texts, log_confidence = [], []
     columns: defaultdict[str, list[NDArray[np.float64]]] = defaultdict(list)
-    for reading, scores in score(sample.data for sample in samples):
+    for reading, scores in score(sample.data for sample in store.samples(order.tolist())):
         texts += reading.texts
         log_confidence.append(reading.log_confidence())
         for name, confidence in scores.items():

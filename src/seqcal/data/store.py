@@ -88,7 +88,10 @@ class Store:
         return self.index.num_rows
 
     def __iter__(self) -> Iterator[Sample]:
-        for batch in self.batches(range(len(self)), 1024):
+        return self.samples(range(len(self)))
+
+    def samples(self, rows: Sequence[int]) -> Iterator[Sample]:
+        for batch in self.batches(rows, 1024):
             yield from batch
 
     def batches(self, rows: Sequence[int], size: int) -> Iterator[list[Sample]]:

@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -31,7 +31,7 @@ def mine_perception(
     def lists() -> Iterator[Similar]:
         rows = pool(len(store), samples)
         texts = iter(store.index["label"].take(rows).to_pylist())
-        pooled = chain.from_iterable(store.batches(rows.tolist(), reader.batch_size))
+        pooled = store.samples(rows.tolist())
         for frames in _joined(map(frames_of, reader.read_samples(pooled))):
             labels = pack([reader.card.alphabet.encode(next(texts)) for _ in frames.logits])
             ranked = best_ctc_strings(frames, count + 1)

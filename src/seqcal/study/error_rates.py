@@ -1,15 +1,13 @@
 """Error rates by character and by word."""
 
 from collections.abc import Callable, Sequence
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from seqcal.metrics import Estimate
-
-Z = NormalDist().inv_cdf(0.975)
+from seqcal.metrics.intervals import Resampling
 
 
 def count_edits(
@@ -28,6 +26,6 @@ def error_rate(counts: NDArray[np.int64]) -> Estimate:
     edits, tokens = counts.T
     total = max(int(tokens.sum()), 1)
     rate = float(edits.sum() / total)
-    # The second term allows for mistakes too rare to be in the sample.
-    margin = float(np.hypot(Z * np.linalg.norm(edits - rate * tokens) / total, Z**2 / len(edits)))
-    return Estimate(rate, max(rate - margin, 0.0), rate + margin)
+    plan, standard_error = Resampling(), float(np.linalg.norm(edits - rate * tokens)) / total
+    margin = plan.allow_for_unseen(plan.z * standard_error, 1 / len(edits))
+    return plan.bounded(rate, rate - margin, rate + margin, most=np.inf)
