@@ -1,7 +1,7 @@
 """Reads samples with a trained model, always in float32."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from seqcal.reading import Reading
 
 GREEDY = Decoding()
 
+Rows = Sequence[int] | NDArray[np.int64]
 Scored = tuple[Reading, Mapping[str, NDArray[np.float64]]]
 """A batch, and further confidences of its strings, by name."""
 
@@ -41,12 +42,18 @@ class Reader:
     def read_samples(self, samples: Iterable[Sample]) -> Iterator[Reading]:
         return self.read(sample.data for sample in samples)
 
-    def predict(self, store: Store, calibrators: Mapping[str, Calibrator], out: Path) -> None:
+    def predict(
+        self,
+        store: Store,
+        calibrators: Mapping[str, Calibrator],
+        out: Path,
+        rows: Rows | None = None,
+    ) -> None:
         def calibrated(files: Iterable[bytes]) -> Iterator[Scored]:
             for reading in self.read(files):
                 yield reading, {name: c.confidence(reading) for name, c in calibrators.items()}
 
-        score_store(store, calibrated, out)
+        score_store(store, calibrated, out, rows)
 
     def _decoded(self, files: Iterable[bytes]) -> Iterator[tuple[torch.Tensor, Reading]]:
         for batch in self._batches(files):
@@ -70,14 +77,22 @@ class Reader:
 
 
 def score_store(
-    store: Store, score: Callable[[Iterable[bytes]], Iterable[Scored]], out: Path
+    store: Store,
+    score: Callable[[Iterable[bytes]], Iterable[Scored]],
+    out: Path,
+    rows: Rows | None = None,
 ) -> None:
-    """Write a store's predictions. Only a few numbers a sample outlive its batch."""
+    """Write the predictions for `rows` of a store, in their order, or by default for all of it.
+
+    Only a few numbers a sample outlive its batch.
+    """
+    index = store.index if rows is None else store.index.take(rows)
     # Samples of like length need little padding.
-    order = np.argsort(store.index["seconds"].to_numpy(), kind="stable")
+    order = np.argsort(index["seconds"].to_numpy(), kind="stable")
+    samples = store.samples((order if rows is None else np.take(rows, order)).tolist())
     texts, log_confidence = [], []
     columns: defaultdict[str, list[NDArray[np.float64]]] = defaultdict(list)
-    for reading, scores in score(sample.data for sample in store.samples(order.tolist())):
+    for reading, scores in score(sample.data for sample in samples):
         texts += reading.texts
         log_confidence.append(reading.log_confidence())
         for name, confidence in scores.items():
@@ -85,4 +100,4 @@ def score_store(
     back = np.argsort(order)
     joined = {name: np.concatenate(parts)[back] for name, parts in columns.items()}
     texts = [texts[place] for place in back]
-    write_predictions(out, store.index, texts, np.concatenate(log_confidence)[back], joined)
+    write_predictions(out, index, texts, np.concatenate(log_confidence)[back], joined)
