@@ -2,13 +2,16 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: report test lint
+.PHONY: report test bench lint
 report: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason
 	@ls reports/*/report.html
 
 test: .venv/installed
 	$(BIN)/pytest
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks $(ROWS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

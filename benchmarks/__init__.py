@@ -1,0 +1,1 @@
+"""Times seqcal against its peers. `docs/speed.md` gives the method."""

@@ -1,0 +1,1 @@
+"""Every module here lists its rows in `ROWS`."""
