@@ -10,7 +10,9 @@ from snakemake.utils import min_version
 from seqcal.errors import InputError
 from seqcal.pipeline.environment import variables
 from seqcal.pipeline.layout import AUDITED, COLLECTED, MODEL, RUN
+from seqcal.pipeline.needs import memory, minutes
 from seqcal.pipeline.plan import Plan
+from seqcal.pipeline.recovery import clear_stale_locks
 
 min_version("9.10")
 
@@ -26,6 +28,9 @@ if not workflow.configfiles:
 
 sys.path.append(os.getcwd())  # for users' own modules, as `python -m` finds them in the jobs
 deployment = {method.name for method in workflow.deployment_settings.deployment_method}
+# With --resources gpu=N, as the profile `gpu` gives it, jobs should claim them.
+if workflow.global_resources.get("gpu").value:
+    config.setdefault("device", "cuda")
 try:
     plan = Plan(config, ", ".join(dict.fromkeys(map(os.path.relpath, workflow.configfiles))))
     os.environ.update(variables(plan.experiment, conda="CONDA" in deployment))
@@ -34,8 +39,13 @@ except InputError as error:
 paths = plan.paths
 os.environ.update(plan.download_variables)
 plan.start_records()
+if workflow.is_main_process:  # a cluster's jobs read this file too
+    clear_stale_locks()
 if plan.missing and workflow.output_settings.dryrun:
     logger.warning(plan.missing)
+
+# Sums round differently for each count of threads, and NumPy's would follow --cores.
+shell.prefix("set -euo pipefail; export OPENBLAS_NUM_THREADS=1; ")
 
 
 wildcard_constraints:
@@ -70,8 +80,10 @@ include: "workflow/rules/report.smk"
 
 
 onstart:
-    if plan.missing:
-        raise WorkflowError(plan.missing)
+    try:
+        plan.check_start(local=workflow.local_exec)
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
 
 
 onsuccess:

@@ -14,6 +14,14 @@ class UnusableError(InputError):
     """A file that is sound, but past a limit. The message is the reason that reports count."""
 
 
+class DivergedError(InputError):
+    """A training whose numbers stopped being finite."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the training diverged: {cause}; lower its learning_rate")
+        self.cause = cause
+
+
 def nearest(name: object, valid: Iterable[str]) -> str:
     """The hint that follows an unknown name: the closest valid one, or else all of them."""
     choices = list(valid)

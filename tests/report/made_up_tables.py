@@ -235,5 +235,6 @@ class Experiment:
             "benchmarks": dict.fromkeys(self.benchmarks, benchmark),
             "versions": {"numpy": "2.1.0"},
             "code": "c0de42",
+            **{trouble: {} for trouble in ("diverged", "outdated", "too_long")},
             "config": f"name: {self.text}\n",
         }

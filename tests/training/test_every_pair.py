@@ -180,7 +180,7 @@ def test_the_papers_optimiser_trains(store):
 def test_a_loss_that_is_not_finite_stops_training_with_a_message(store):
     model = build_model("small-attention")
     batches = Batches(store, Alphabet(), Schedule(samples=8, batch_size=4), 0, model.preprocess)
-    with pytest.raises(InputError, match="the loss became"):
+    with pytest.raises(InputError, match=r"diverged: the loss became .* at step 1;"):
         train(model, METHODS.load("er")(beta=float("inf")), batches, CPU)
 
 

@@ -12,8 +12,8 @@ rule infer_severities:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=3000,
-        runtime=120,
+        mem_mb=memory(3000),
+        runtime=minutes(120),
         gpu=plan.gpus,
     params:
         settings=plan.severities.settings,
@@ -40,8 +40,8 @@ rule measure_severities:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.measure_severities.settings,
         code=plan.measure_severities.code,
@@ -67,8 +67,8 @@ rule analyse_confusions:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=3000,
-        runtime=30,
+        mem_mb=memory(3000),
+        runtime=minutes(30),
         gpu=plan.gpus,
     params:
         settings=plan.confusions.settings,
@@ -95,8 +95,8 @@ rule analyse_perplexity:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=3000,
-        runtime=30,
+        mem_mb=memory(3000),
+        runtime=minutes(30),
         gpu=plan.gpus,
     params:
         settings=plan.perplexity.settings,
@@ -123,8 +123,8 @@ rule analyse_mix:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.mix.settings,
         code=plan.mix.code,
@@ -150,8 +150,8 @@ rule analyse_uncertainty:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=memory(4000),
+        runtime=minutes(240),
         gpu=plan.gpus,
     params:
         settings=plan.uncertainty.settings,
@@ -179,8 +179,8 @@ rule quote_paper:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=memory(500),
+        runtime=minutes(10),
     params:
         settings=plan.published.settings,
         code=plan.published.code,

@@ -16,8 +16,8 @@ rule calibrate:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=memory(4000),
+        runtime=minutes(60),
         gpu=plan.gpus,
     params:
         settings=plan.calibrate.settings,
@@ -47,8 +47,8 @@ rule certify:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.certify.settings,
         code=plan.certify.code,

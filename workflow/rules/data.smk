@@ -19,8 +19,8 @@ rule prepare:
         ENVIRONMENT
     threads: lambda wildcards: 16 if wildcards.store.startswith("train") else 1
     resources:
-        mem_mb=lambda wildcards, threads: 3000 + 1000 * threads,
-        runtime=240,
+        mem_mb=lambda wildcards, threads, attempt: (3000 + 1000 * threads) * attempt,
+        runtime=minutes(240),
     params:
         settings=plan.store.settings,
         code=plan.store.code,
@@ -48,8 +48,8 @@ rule corrupt:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=30,
+        mem_mb=memory(2000),
+        runtime=minutes(30),
     params:
         settings=plan.store.settings,
         code=plan.store.code,
@@ -76,8 +76,8 @@ rule corrupt_with_imgaug:
         IMGAUG_ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=120,
+        mem_mb=memory(2000),
+        runtime=minutes(120),
     params:
         settings=plan.store.settings,
         code=plan.store.code,

@@ -12,7 +12,7 @@ rule download:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=memory(500),
         downloads=1,
     shell:
         r"""
@@ -39,8 +39,8 @@ rule unpack:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=240,
+        mem_mb=memory(2000),
+        runtime=minutes(240),
     params:
         settings=plan.unpack.settings,
     shell:

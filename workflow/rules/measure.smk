@@ -12,8 +12,8 @@ rule infer_test:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=3000,
-        runtime=60,
+        mem_mb=memory(3000),
+        runtime=minutes(60),
         gpu=plan.gpus,
     params:
         settings=plan.test.settings,
@@ -42,8 +42,8 @@ rule measure:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.measure.settings,
         code=plan.measure.code,
@@ -70,8 +70,8 @@ rule compare:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.compare.settings,
         code=plan.compare.code,
@@ -96,8 +96,8 @@ rule audit:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.audit.settings,
         code=plan.audit.code,

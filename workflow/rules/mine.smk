@@ -13,8 +13,8 @@ rule train_language_model:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=memory(4000),
+        runtime=minutes(240),
         gpu=plan.gpus,
     params:
         settings=plan.language_model.settings,
@@ -43,8 +43,8 @@ rule mine_perception:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
-        runtime=120,
+        mem_mb=memory(4000),
+        runtime=minutes(120),
         gpu=plan.gpus,
     params:
         settings=plan.perception.settings,
@@ -53,7 +53,7 @@ rule mine_perception:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.mine_perception --data {input.data:q} \
             --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
-            --settings {params.settings:q} 2>&1 | tee {log:q}
+            --code {params.code} --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -72,8 +72,8 @@ rule mine_semantic:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=memory(4000),
+        runtime=minutes(60),
         gpu=plan.gpus,
     params:
         settings=plan.semantic.settings,
@@ -82,7 +82,7 @@ rule mine_semantic:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.mine_semantic --data {input.data:q} \
             --model {input.model:q} --out {output:q} --device "$SEQCAL_DEVICE" \
-            --settings {params.settings:q} 2>&1 | tee {log:q}
+            --code {params.code} --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -100,15 +100,15 @@ rule mine_random:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=memory(4000),
+        runtime=minutes(30),
     params:
         settings=plan.random.settings,
         code=plan.random.code,
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.mine_random --data {input.data:q} --out {output:q} \
-            --settings {params.settings:q} 2>&1 | tee {log:q}
+            --code {params.code} --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -126,8 +126,8 @@ rule count_confusions:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         settings=plan.count_confusions.settings,
         code=plan.count_confusions.code,

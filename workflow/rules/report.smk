@@ -14,8 +14,8 @@ rule collect:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=memory(500),
+        runtime=minutes(10),
     params:
         code=plan.collect.code,
     shell:
@@ -39,8 +39,8 @@ rule summarize:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         code=plan.summarize.code,
     shell:
@@ -65,16 +65,16 @@ rule describe:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=memory(500),
+        runtime=minutes(10),
     params:
         settings=plan.describe.settings,
         code=plan.describe.code,
     shell:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.describe --samples {output.samples:q} \
-            --provenance {output.provenance:q} --settings {params.settings:q} \
-            2>&1 | tee {log:q}
+            --provenance {output.provenance:q} --trainings {input.trainings:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
         """
 
 
@@ -93,8 +93,8 @@ rule report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=memory(1000),
+        runtime=minutes(10),
     params:
         code=plan.report.code,
     shell:

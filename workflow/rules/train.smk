@@ -11,18 +11,18 @@ rule train_base:
     priority: 2
     conda:
         ENVIRONMENT
-    threads: plan.experiment.threads
+    threads: plan.experiment.threads * plan.experiment.processes
     resources:
-        mem_mb=16000,
-        runtime=1440,
-        gpu=plan.gpus,
+        mem_mb=plan.base.memory,
+        runtime=plan.base.minutes,
+        gpu=plan.gpus * plan.experiment.processes,
     params:
         settings=plan.base.settings,
         code=plan.base.code,
         archive=f"{paths.archive}/{MODEL}",
     shell:
         r"""
-        "$SEQCAL_PYTHON" -m seqcal.stages.train \
+        "$SEQCAL_PYTHON" $SEQCAL_TORCHRUN -m seqcal.stages.train \
             --label '{wildcards.benchmark} {wildcards.model} base' --data {input.data:q} \
             --out {output:q} --archive {params.archive:q} --code {params.code} \
             --device "$SEQCAL_DEVICE" --settings {params.settings:q} 2>&1 | tee {log:q}
@@ -44,8 +44,8 @@ rule import_weights:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=10,
+        mem_mb=memory(4000),
+        runtime=minutes(10),
     params:
         settings=plan.imported.settings,
         code=plan.imported.code,
@@ -71,8 +71,8 @@ rule finetune:
         ENVIRONMENT
     threads: plan.experiment.threads
     resources:
-        mem_mb=16000,
-        runtime=240,
+        mem_mb=plan.finetune.memory,
+        runtime=plan.finetune.minutes,
         gpu=plan.gpus,
     params:
         settings=plan.finetune.settings,

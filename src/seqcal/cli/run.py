@@ -22,7 +22,7 @@ def run() -> None:
     if not any(argument.startswith(CORES_FLAGS) for argument in arguments):
         arguments = ["--cores", "all", *arguments]
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    os.execv(sys.executable, [*snakemake, *arguments])
+    os.execv(sys.executable, [*snakemake, "--rerun-incomplete", *arguments])
 
 
 def _built_in(argument: str) -> str:

@@ -28,7 +28,7 @@ from seqcal.data.store import (
 )
 from seqcal.data.unfinished import resumable
 from seqcal.errors import InputError
-from seqcal.files import read_json, write_json
+from seqcal.files import put_in_place, read_json, write_json
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ def _write(folder: Path, sieve: Sieve, numbered: tuple[int, Part]) -> None:
     with TemporaryDirectory(dir=folder.parent) as aside:
         write_shard(Path(aside), shard, kept)
         for path in list(Path(aside).iterdir()):
-            path.replace(folder / path.name)
+            put_in_place(path, folder / path.name)
     write_json(_receipt(folder, shard), outcomes_as_json(outcomes))
 
 

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from seqcal.data.source import Sample
 from seqcal.errors import InputError
@@ -47,7 +47,7 @@ def write_shard(folder: Path, shard: int, samples: Sequence[Sample]) -> None:
     places = {"shard": [shard] * len(samples), "start": offsets[:-1], "stop": offsets[1:]}
     pq.write_table(pa.table(columns | places, INDEX), folder / f"{shard:05d}.parquet")
     data = np.frombuffer(b"".join(sample.data for sample in samples), np.uint8)
-    save_file({"data": data}, folder / f"{shard:05d}.safetensors", FORMAT_METADATA)
+    (folder / f"{shard:05d}.safetensors").write_bytes(save({"data": data}, FORMAT_METADATA))
 
 
 def outcomes_as_json(outcomes: Outcomes) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from seqcal.files import FORMAT_METADATA, atomic, read_json, write_json
 from seqcal.models.strings import Similar
@@ -16,7 +16,7 @@ def write_lists(path: Path, batches: Iterable[Similar]) -> None:
     compact = [(strings.to("cpu", torch.int16), present.cpu()) for strings, present in batches]
     strings, present = (torch.cat(column) for column in zip(*compact, strict=True))
     with atomic(path) as partial:
-        save_file({"strings": strings, "present": present}, partial, FORMAT_METADATA)
+        partial.write_bytes(save({"strings": strings, "present": present}, FORMAT_METADATA))
 
 
 class MinedLists:

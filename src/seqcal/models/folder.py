@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
+from safetensors.torch import save as serialise
 from torch import nn
 
 from seqcal.catalog import MODELS
@@ -52,7 +53,7 @@ def load(folder: Path) -> tuple[Recognizer, Card]:
 
 def save_weights(path: Path, model: nn.Module) -> None:
     tensors = {name: tensor.contiguous().cpu() for name, tensor in model.state_dict().items()}
-    save_file(tensors, path, FORMAT_METADATA)
+    path.write_bytes(serialise(tensors, FORMAT_METADATA))  # so that a full disk is an OSError
 
 
 def load_weights(path: Path, model: nn.Module) -> None:

@@ -161,9 +161,12 @@ class FrameOutput(Output):
             zero_infinity=True,  # or else one impossible string makes every gradient NaN
         )
         surprise = surprise - (own[..., 0] - normalised[..., 0]).where(present.T, 0).sum(0)
-        repeats = ((flat[:, 1:] == flat[:, :-1]) & (flat[:, 1:] != 0)).sum(-1)
-        possible = sizes + repeats <= available
-        return surprise.clamp(min=0).where(possible, torch.inf).view(samples, listed)
+        return surprise.clamp(min=0).view(samples, listed).where(self.can_write(strings), torch.inf)
+
+    def can_write(self, strings: Tensor) -> Tensor:
+        """[samples, list]: whether there is a frame for each token, and a blank between twins."""
+        repeats = ((strings[..., 1:] == strings[..., :-1]) & (strings[..., 1:] != 0)).sum(-1)
+        return lengths(strings) + repeats <= self.present.sum(1, keepdim=True)
 
     def per_token(self, surprise: Tensor, strings: Tensor, counted: Tensor | None = None) -> Tensor:
         counted = torch.ones_like(surprise, dtype=torch.bool) if counted is None else counted

@@ -164,6 +164,12 @@ class Benchmark(Decoding):
         return self.mining.model or next(ctc, None)
 
     @property
+    def has_language_model(self) -> bool:
+        methods = [each for model in self.models for each in self.methods_of(model).values()]
+        mines = self.mining.semantic and any("semantic" in each.needs for each in methods)
+        return bool(mines or self.analyses.perplexity)
+
+    @property
     def label_rule(self) -> str | None:
         """By name, so that only the stores that use it depend on its code."""
         return "seqcal.chinese:fold" if self.language == "chinese" else None

@@ -3,9 +3,16 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, ValidationError, field_validator
+from pydantic import (
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from seqcal.data.download.checks import CHECK
@@ -21,6 +28,11 @@ class Experiment(Settings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt = 1
     """For each job that runs a model."""
+    processes: PositiveInt = 1
+    """That share the training of each base model, with a GPU each if the device is one."""
+    checkpoint_seconds: PositiveFloat = 120
+    outdated_weights: Literal["retrain", "keep-base", "keep"] = "retrain"
+    """What to do where the only change since a training is to the code."""
     data_root: Path = Path("data")
     mirror: str | None = None
     """A base URL that has every file to download. If it is set, no other place is asked."""
@@ -57,6 +69,18 @@ class Experiment(Settings):
             raise ValueError("results/cache is shared by all experiments; choose another name")
         return name
 
+    @model_validator(mode="after")
+    def _check_batches_divide(self) -> Self:
+        for name, benchmark in self.benchmarks.items():
+            for model in benchmark.models.values():
+                base = None if model.weights else model.base or benchmark.base
+                if base and (base.batch_size % self.processes or base.batch_size == self.processes):
+                    raise ValueError(
+                        f"benchmarks.{name}: {self.processes} processes cannot share a base "
+                        f"batch_size of {base.batch_size}; each needs an equal share, of 2 or more"
+                    )
+        return self
+
 
 def read_config(config: Mapping[str, Any], origin: str) -> Experiment:
     try:
@@ -72,7 +96,7 @@ def _explain(fault: ErrorDetails) -> str:
     if fault["type"] == "missing":
         cause = "this key is required"
     elif fault["type"] == "literal_error":
-        valid = re.findall(r"\w+", fault["ctx"]["expected"].replace(" or ", " "))
+        valid = re.findall(r"[\w-]+", fault["ctx"]["expected"].replace(" or ", " "))
         quoted = fault["input"] in valid
         hint = "write it without quotes" if quoted else nearest(fault["input"], valid)
         cause = f"{fault['input']!r} is not valid; {hint}"

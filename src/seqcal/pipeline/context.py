@@ -1,14 +1,19 @@
 """What the planner of every stage starts from."""
 
+from seqcal.pipeline.benchmark import BASE, Run
 from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.data_plan import Stores
 from seqcal.pipeline.layout import Layout
+
+CHOSEN = "chosen"
+"""The folder of a further seed's weights, whose setting is not known when the run is planned."""
 
 
 class Context:
     def __init__(self, experiment: Experiment, layout: Layout, stores: dict[str, Stores]) -> None:
         self.name, self.seed = experiment.name, experiment.seed
         self.data_root = experiment.data_root.expanduser()
+        self.experiment = experiment
         self.benchmarks = experiment.benchmarks
         self.layout, self.stores = layout, stores
 
@@ -17,3 +22,12 @@ class Context:
         given = config.models[model].weights or config.twin_of(model)
         pattern = self.layout.imported if given else self.layout.base
         return pattern.format(benchmark=benchmark, model=model)
+
+    def weights_of(self, benchmark: str, model: str, run: Run) -> dict[str, str]:
+        """The folder of each setting that a run trains."""
+        if run.method == BASE:
+            return {BASE: self.base_weights(benchmark, model)}
+        grid = self.benchmarks[benchmark].methods_of(model)[run.method].settings
+        names = {"benchmark": benchmark, "model": model, "run": run}
+        settings = [CHOSEN] if run.repeat else grid
+        return {each: self.layout.finetuned.format(**names, setting=each) for each in settings}

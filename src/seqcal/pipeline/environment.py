@@ -8,11 +8,14 @@ from pathlib import Path
 from shutil import which
 
 from seqcal.errors import InputError
+from seqcal.locks import LOCKS
 from seqcal.ownership import PACKAGE, PLANNED_AT
 from seqcal.pipeline.config import Experiment
+from seqcal.pipeline.recovery import LOCK_FOLDER
 
 # glibc would hand each step's large buffers back to the kernel, and fault them in again.
 KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**31), "MALLOC_MMAP_THRESHOLD_": str(2**30)}
+TORCHRUN = "-m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node {}"
 
 
 def variables(experiment: Experiment, conda: bool) -> dict[str, str]:
@@ -22,6 +25,12 @@ def variables(experiment: Experiment, conda: bool) -> dict[str, str]:
         "SEQCAL_PYTHON": python,
         "SEQCAL_IMGAUG_PYTHON": python if conda else _imgaug_python(experiment),
         "SEQCAL_DEVICE": experiment.device,
+        "SEQCAL_THREADS": str(experiment.threads),
+        "SEQCAL_TORCHRUN": TORCHRUN.format(experiment.processes)
+        if experiment.processes > 1
+        else "",
+        "SEQCAL_CHECKPOINT_SECONDS": str(experiment.checkpoint_seconds),
+        LOCKS: str(LOCK_FOLDER),
         "SEQCAL_DATA_ROOT": str(experiment.data_root.expanduser()),
     }
     if conda or experiment.imgaug_python:

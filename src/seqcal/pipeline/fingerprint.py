@@ -18,8 +18,14 @@ from typing import Any
 from seqcal.ownership import PACKAGE, is_own
 
 # Adding a line to the catalog must outdate nothing: a job names the entries it uses instead.
-# The other two only ever stop a job.
-IGNORED = {"seqcal.catalog", "seqcal.errors", "seqcal.ownership"}
+# The others only start, stop, place, log or store a job's work.
+IGNORED = {
+    f"seqcal.{module}"
+    for module in (
+        "catalog cards errors locks ownership stages.command "
+        "training.archive training.checkpoint training.progress"
+    ).split()
+}
 
 
 def digest(value: Any) -> str:

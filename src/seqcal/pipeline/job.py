@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from seqcal.pipeline.fingerprint import digest, files_fingerprint, fingerprint
+from seqcal.pipeline.needs import Needs, memory, minutes
 
 Inputs = dict[str, str | list[str]]
 
@@ -26,6 +27,8 @@ class Job:
     """Files or folders of the package that it reads, other than code."""
     stamp: object = None
     """Whatever else must rerun it when it changes."""
+    needs: Needs = field(default_factory=Needs)
+    """Only where they depend on the config. Other rules state their own."""
 
     @property
     def code(self) -> str:
@@ -48,6 +51,12 @@ class Jobs:
 
     def code(self, wildcards: Mapping[str, str]) -> str:
         return self._job(wildcards).code
+
+    def memory(self, wildcards: Mapping[str, str], attempt: int) -> int:
+        return memory(self._job(wildcards).needs.megabytes)(wildcards, attempt)
+
+    def minutes(self, wildcards: Mapping[str, str], attempt: int) -> int:
+        return minutes(self._job(wildcards).needs.minutes)(wildcards, attempt)
 
     def _job(self, wildcards: Mapping[str, str]) -> Job:
         return self._describe(**dict(wildcards.items()))

@@ -9,9 +9,7 @@ from seqcal.errors import InputError
 from seqcal.pipeline.benchmark import BASE, Run
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.job import Inputs, Job
-
-CHOSEN = "chosen"
-"""The folder of a further seed's weights, whose setting is not known when the run is planned."""
+from seqcal.pipeline.needs import of_training
 
 
 class LearningPlan(Context):
@@ -57,21 +55,16 @@ class LearningPlan(Context):
     def calibrate(self, benchmark: str, model: str, run: str) -> Job:
         config, (method, repeat) = self.benchmarks[benchmark], Run.parse(run)
         names = {"benchmark": benchmark, "model": model}
-        if method == BASE:
-            grid: dict[str, dict[str, Any]] = {BASE: {}}
-            weights = [self.base_weights(benchmark, model)]
-        else:
-            grid = {CHOSEN: {}} if repeat else config.methods_of(model)[method].settings
-            weights = [
-                self.layout.finetuned.format(**names, run=run, setting=each) for each in grid
-            ]
+        weights = self.weights_of(benchmark, model, Run(method, repeat))
+        searches = method != BASE and not repeat
+        grid = config.methods_of(model)[method].settings if searches else {n: {} for n in weights}
         settings = {
             "names": names | {"method": method},
             "grid": grid,
             "calibrators": {name: each.use for name, each in config.calibrators.items()},
             "decoding": config.model_dump(include=set(Decoding.model_fields)),
         }
-        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": weights}
+        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": [*weights.values()]}
         uses = [each.entry.target for each in config.calibrators.values()]
         return Job("calibrate", inputs, settings, uses)
 
@@ -89,7 +82,13 @@ class LearningPlan(Context):
         network = self.benchmarks[benchmark].models[model]
         uses = [network.entry.target, METHODS[settings["method"]].target]
         inputs = {"data": self.stores[benchmark].train, **inputs}
-        return Job("train", inputs, {"card": self._card(benchmark, model), **settings}, uses)
+        is_base, outdated = "start" not in inputs, self.experiment.outdated_weights
+        keep = outdated == "keep" or (outdated == "keep-base" and is_base)
+        settings = {"card": self._card(benchmark, model), **settings, "keep_outdated": keep}
+        processes = self.experiment.processes if is_base else 1
+        on_gpus = self.experiment.device == "cuda"
+        needs = of_training(network, settings["schedule"].samples, on_gpus, processes)
+        return Job("train", inputs, settings, uses, needs=needs)
 
     def _card(self, benchmark: str, model: str) -> dict[str, Any]:
         config = self.benchmarks[benchmark]

@@ -12,6 +12,7 @@ class MiningPlan(Context):
         config = self.benchmarks[benchmark]
         settings = config.mining.language_model.model_dump()
         settings |= {"symbols": config.symbols, "seed": self.seed}
+        settings["keep_outdated"] = self.experiment.outdated_weights != "retrain"
         return Job("train_language_model", {"data": self.stores[benchmark].train}, settings)
 
     def perception(self, benchmark: str) -> Job:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from seqcal.errors import InputError
 from seqcal.pipeline.config import read_config
 from seqcal.pipeline.data_plan import DataPlan
 from seqcal.pipeline.download_plan import DownloadPlan
@@ -13,6 +14,7 @@ from seqcal.pipeline.job import Jobs
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.learning_plan import LearningPlan
 from seqcal.pipeline.mining_plan import MiningPlan
+from seqcal.pipeline.recovery import claim_experiment
 from seqcal.pipeline.report_plan import ReportPlan
 from seqcal.pipeline.study_plan import StudyPlan
 
@@ -74,6 +76,16 @@ class Plan:
         for name, benchmark in experiment.benchmarks.items():
             for model in (model for model, each in benchmark.models.items() if each.weights):
                 learning.imported(name, model)  # refuses missing weights, now and plainly
+
+    def check_start(self, local: bool) -> None:
+        """Refuse now what would otherwise fail after hours of preparing data."""
+        if self.missing:
+            raise InputError(self.missing)
+        claim_experiment(self.experiment.name)
+        if self.gpus and local:
+            from seqcal.cards import count_cards  # imports torch
+
+            count_cards(self.experiment.processes)
 
     def start_records(self) -> None:
         """Date Snakemake's records by a file that every job has as an input.

@@ -24,7 +24,10 @@ LABEL_RULES = {
 }
 CORRECT = "A prediction is correct if it equals the label."
 # These say where and how fast a run goes, not what it finds. A path also tells of its machine.
-MACHINE_KEYS = ("data_root", "device", "threads", "imgaug_python", "mirror", "checksums")
+MACHINE_KEYS = (
+    *("data_root", "device", "threads", "processes", "checkpoint_seconds"),
+    *("imgaug_python", "mirror", "checksums"),
+)
 
 
 class ReportPlan(Context):
@@ -61,8 +64,11 @@ class ReportPlan(Context):
         read += [
             model["folder"] for each in described.values() for model in each["models"].values()
         ]
-        inputs = [*read, self.layout.whole("metrics")]
-        return Job("describe", {"described": inputs}, {"experiment": experiment})
+        inputs = {
+            "described": [*read, self.layout.whole("metrics")],
+            "trainings": self._trainings(),
+        }
+        return Job("describe", inputs, {"experiment": experiment})
 
     def report(self) -> Job:
         return Job("report", {"tables": self.layout.tables}, files=[TEMPLATES])
@@ -83,6 +89,16 @@ class ReportPlan(Context):
         if table == "metrics" and self.stores[benchmark].curve:
             of_run = self.layout.of_run("severities")
             yield from ((of_run, method) for method in config.on_severity_curve(model))
+
+    def _trainings(self) -> list[str]:
+        folders = []
+        for name, config in self.benchmarks.items():
+            for model in config.models:
+                for run in config.runs_of(model):
+                    folders += self.weights_of(name, model, run).values()
+            if config.has_language_model:
+                folders.append(self.layout.language_model.format(benchmark=name))
+        return folders
 
     def _described(self, name: str, config: Benchmark) -> dict[str, Any]:
         stores = self.stores[name]

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from seqcal.marks import survivors
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.mix import mix_rows
@@ -18,7 +19,7 @@ def analyse_mix(
     """Measure each method on mixes of an easy test set and a hard one."""
     rows = (
         {**names, "method": method, **row}
-        for method, folder in zip(methods, predictions, strict=True)
+        for folder, method in zip(*survivors(predictions, methods), strict=True)
         for row in mix_rows(read_predictions(folder / "clean.parquet"), easy, hard)
     )
     write_rows(out, rows, COLUMNS["mix"])

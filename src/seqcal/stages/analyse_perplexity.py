@@ -3,6 +3,7 @@ from pathlib import Path
 import torch
 
 from seqcal.hardware import pick_device
+from seqcal.marks import survivors
 from seqcal.models.folder import WEIGHTS, load_weights
 from seqcal.models.language import ClozeNetwork
 from seqcal.models.strings import lengths, pack
@@ -32,7 +33,8 @@ def analyse_perplexity(
     alphabet, where = Alphabet(symbols), pick_device(device)
     network = ClozeNetwork(alphabet.classes, width, layers).to(where).eval()
     load_weights(model / WEIGHTS, network)
-    clean = [read_predictions(folder / "clean.parquet") for folder in predictions]
+    folders, methods = survivors(predictions, methods)
+    clean = [read_predictions(folder / "clean.parquet") for folder in folders]
 
     # An empty string leaves a cloze network nothing to look at.
     texts = sorted(

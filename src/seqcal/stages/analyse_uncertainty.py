@@ -9,6 +9,7 @@ from seqcal.committee import Committee
 from seqcal.data.store import Store
 from seqcal.files import atomic
 from seqcal.inference import score_store
+from seqcal.marks import survivors
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.rows import Row, write_rows
@@ -31,7 +32,7 @@ def analyse_uncertainty(
 ) -> None:
     """Judge dropout and seed ensembles as confidence scores. `methods` names each of `models`."""
     seeds: defaultdict[str, list[Path]] = defaultdict(list)
-    for method, model in zip(methods, models, strict=True):
+    for model, method in zip(*survivors(models, methods), strict=True):
         seeds[method].append(model)
     stores, rows = dict(zip(conditions, map(Store, data), strict=True)), list[Row]()
     with atomic(predictions) as folder:

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from seqcal.marks import survivors
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.audit import automation_rows, fix_rows, mistake_rows, risk_rows, slice_rows
@@ -25,8 +26,8 @@ def audit(
     """
     paths = {path.suffixes[-2].lstrip("."): path for path in out}
     tables: dict[str, list[Row]] = {table: [] for table in paths}
-    runs = zip(methods, seeds, predictions, checks, models, strict=True)
-    for method, seed, test, check, model in runs:
+    runs = zip(*survivors(predictions, methods, seeds, checks, models), strict=True)
+    for test, method, seed, check, model in runs:
         threshold, own = Threshold.load(model), {**names, "method": method}
         places = {check: {"split": "check", **conditions["clean"]}}
         places |= {

@@ -1,14 +1,16 @@
 import logging
-import shutil
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from seqcal.calibrators.base import FILE_NAME, fit_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.data.store import Store
-from seqcal.files import atomic, write_json
+from seqcal.files import atomic, copy_model, write_json
 from seqcal.inference import Reader
+from seqcal.marks import diverged, pass_on_divergence
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.rows import write_rows
@@ -36,12 +38,19 @@ def calibrate(
     `grid` gives each setting's options, by the name of its folder among `weights`. `check` gets
     the calibrated predictions on the check split.
     """
-    store, folders = Store(data), {folder.name: folder for folder in weights}
+    store = Store(data)
+    folders = {folder.name: folder for folder in weights if not diverged(folder)}
+    if not folders:
+        pass_on_divergence(weights[0], predictions, model)
+        write_rows(sweep, [], COLUMNS["sweeps"])
+        write_json(choice, {})
+        return check.touch()
+
     with atomic(predictions) as partial:
         for name, folder in folders.items():
             Reader(folder, device, decoding).predict(store, {}, partial / f"{name}.parquet")
 
-    results = {name: read_predictions(predictions / f"{name}.parquet") for name in grid}
+    results = {name: read_predictions(predictions / f"{name}.parquet") for name in folders}
     best = choose(results)
     write_rows(
         sweep, ({**names, **row} for row in sweep_rows(results, grid, best)), COLUMNS["sweeps"]
@@ -54,12 +63,12 @@ def calibrate(
     reader, correct = Reader(folders[best], device, decoding), results[best].correct[fit]
     fitted = fit_calibrators(calibrators, reader.read_samples(compress(store, fit)), correct)
     with atomic(model) as partial:
-        shutil.copytree(folders[best], partial, ignore=shutil.ignore_patterns(".*"))
+        copy_model(folders[best], partial)
         write_calibrators(partial / FILE_NAME, fitted, decoding)
 
-    store.index = store.index.filter(~fit)  # a store reads just the samples of its index
-    reader.predict(store, {name: each for name, (_, each) in fitted.items()}, check)
+    chosen = {name: each for name, (_, each) in fitted.items()}
+    reader.predict(store, chosen, check, np.flatnonzero(~fit))
 
 
 if __name__ == "__main__":
-    run(calibrate)
+    run(calibrate, "model")

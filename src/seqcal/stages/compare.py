@@ -1,6 +1,7 @@
 from collections import defaultdict
 from pathlib import Path
 
+from seqcal.marks import survivors
 from seqcal.predictions import Predictions, read_predictions
 from seqcal.stages.command import run
 from seqcal.study.compare import comparison_rows
@@ -13,7 +14,7 @@ def compare(
 ) -> None:
     """Compare a model's methods on the clean test data. `methods` names each of `predictions`."""
     runs: defaultdict[str, list[Predictions]] = defaultdict(list)
-    for method, folder in zip(methods, predictions, strict=True):
+    for folder, method in zip(*survivors(predictions, methods), strict=True):
         runs[method].append(read_predictions(folder / "clean.parquet"))
     write_rows(out, ({**names, **row} for row in comparison_rows(runs)), COLUMNS["comparisons"])
 

@@ -3,9 +3,11 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from seqcal.data.store import Store
 from seqcal.files import read_json, write_json
+from seqcal.marks import DIVERGED, OUTDATED, diverged
 from seqcal.stages.command import run
 from seqcal.study.rows import write_rows
 from seqcal.study.tables import COLUMNS
@@ -13,7 +15,9 @@ from seqcal.study.tables import COLUMNS
 RECORDED = ("parameters", "device", "precision", "samples_seen", "seconds", "imported")
 
 
-def describe(samples: Path, provenance: Path, experiment: dict[str, Any]) -> None:
+def describe(
+    samples: Path, provenance: Path, trainings: tuple[Path, ...], experiment: dict[str, Any]
+) -> None:
     """Count what became of the samples, and record how the results were made.
 
     `experiment` names each benchmark's stores and base models by path; facts replace the paths.
@@ -35,8 +39,25 @@ def describe(samples: Path, provenance: Path, experiment: dict[str, Any]) -> Non
     versions["numpy"] = version("numpy")
     write_rows(samples, counts, COLUMNS["samples"])
     created = datetime.now(UTC).isoformat(timespec="seconds")
-    write_json(provenance, experiment | {"versions": versions, "created": created})
+    facts = {"versions": versions, "created": created, **_troubles(trainings)}
+    write_json(provenance, experiment | facts)
+
+
+def _troubles(trainings: tuple[Path, ...]) -> dict[str, dict[str, Any]]:
+    """What was amiss with any training, by its benchmark, model, run and setting."""
+    found: dict[str, dict[str, Any]] = {"diverged": {}, "outdated": {}, "too_long": {}}
+    for folder in trainings:
+        name = unquote(" ".join(folder.parts[3:]))  # after results/NAME/KIND
+        if (folder / OUTDATED).exists():
+            found["outdated"][name] = read_json(folder / OUTDATED)["trained_by"]
+        if diverged(folder):
+            found["diverged"][name] = read_json(folder / DIVERGED)["cause"]
+        elif (folder / "model.json").exists():
+            record = read_json(folder / "model.json")["training"]
+            if record.get("too_long"):
+                found["too_long"][name] = [record["too_long"], record["samples_seen"]]
+    return found
 
 
 if __name__ == "__main__":
-    run(describe)
+    run(describe, "provenance")

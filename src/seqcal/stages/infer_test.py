@@ -4,6 +4,7 @@ from seqcal.calibrators.base import FILE_NAME, read_calibrators
 from seqcal.data.store import Store
 from seqcal.files import atomic
 from seqcal.inference import Reader
+from seqcal.marks import diverged, pass_on_divergence
 from seqcal.stages.command import run
 
 
@@ -11,6 +12,8 @@ def infer_test(
     data: tuple[Path, ...], model: Path, out: Path, device: str, conditions: list[str]
 ) -> None:
     """Read the test data under each condition, with a calibrated model."""
+    if diverged(model):
+        return pass_on_divergence(model, out)
     calibrators, decoding = read_calibrators(model / FILE_NAME)
     reader = Reader(model, device, decoding)
     with atomic(out) as folder:

@@ -4,6 +4,7 @@ from typing import Any
 from seqcal.calibrators.base import FILE_NAME, read_calibrators
 from seqcal.calibrators.temperature import Temperature
 from seqcal.files import read_json
+from seqcal.marks import diverged
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.measure import metric_rows, reliability_rows
@@ -25,6 +26,10 @@ def measure(
     per_dataset: bool = True,
 ) -> None:
     """Tabulate one run's test results. `conditions` describes each file of predictions."""
+    if diverged(predictions):
+        for path in filter(None, [metrics, reliability, temperatures]):
+            write_rows(path, [], "")
+        return
     trained = {**names, "setting": read_json(choice)["setting"], "seed": seed}
     results: list[Row] = []
     bins: list[Row] = []
@@ -44,4 +49,4 @@ def measure(
 
 
 if __name__ == "__main__":
-    run(measure)
+    run(measure, "metrics")

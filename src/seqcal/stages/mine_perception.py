@@ -6,11 +6,14 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from seqcal.data.store import Store
+from seqcal.data.unfinished import key_of
 from seqcal.errors import InputError
 from seqcal.inference import Reader
 from seqcal.mining.files import write_lists
+from seqcal.mining.parts import mined_in_parts
 from seqcal.mining.rivals import rivals
 from seqcal.models.ctc_search import best_ctc_strings
+from seqcal.models.folder import WEIGHTS
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import Similar, pack
 from seqcal.reading import Reading
@@ -23,15 +26,15 @@ LOGITS_AT_ONCE = 2**19
 
 @torch.inference_mode()
 def mine_perception(
-    data: Path, model: Path, out: Path, device: str, samples: int, count: int
+    data: Path, model: Path, out: Path, device: str, code: str, samples: int, count: int
 ) -> None:
     """For each sample of the fine-tuning pool, list what a CTC model could take it for."""
     store, reader = Store(data), Reader(model, device)
+    rows = pool(len(store), samples)
 
-    def lists() -> Iterator[Similar]:
-        rows = pool(len(store), samples)
-        texts = iter(store.index["label"].take(rows).to_pylist())
-        pooled = store.samples(rows.tolist())
+    def lists(part: slice) -> Iterator[Similar]:
+        texts = iter(store.index["label"].take(rows[part]).to_pylist())
+        pooled = store.samples(rows[part].tolist())
         for frames in _joined(map(frames_of, reader.read_samples(pooled))):
             labels = pack([reader.card.alphabet.encode(next(texts)) for _ in frames.logits])
             ranked = best_ctc_strings(frames, count + 1)
@@ -42,7 +45,9 @@ def mine_perception(
             raise InputError(f"mining needs a CTC model, and '{reader.card.use}' is not one")
         return reading.output
 
-    write_lists(out, lists())
+    key = key_of([code, store.digest, samples, count, reader.card.model_dump()], [model / WEIGHTS])
+    with mined_in_parts(lists, len(rows), key, out) as mined:
+        write_lists(out, [mined])
 
 
 def _joined(outputs: Iterable[FrameOutput]) -> Iterator[FrameOutput]:

@@ -1,10 +1,13 @@
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
 from seqcal.data.store import Store
+from seqcal.data.unfinished import key_of
 from seqcal.hardware import pick_device
 from seqcal.mining.files import write_lists
+from seqcal.mining.parts import mined_in_parts
 from seqcal.mining.rivals import rivals
 from seqcal.mining.semantic import best_cloze_strings
 from seqcal.models.folder import WEIGHTS, load_weights
@@ -23,6 +26,7 @@ def mine_semantic(
     model: Path,
     out: Path,
     device: str,
+    code: str,
     symbols: str,
     max_length: int,
     width: int,
@@ -35,18 +39,21 @@ def mine_semantic(
     network = ClozeNetwork(alphabet.classes, width, layers).to(where).eval()
     load_weights(model / WEIGHTS, network)
 
-    def mine(texts: list[str]) -> Similar:
-        labels = pack([alphabet.encode(text) for text in texts]).to(where)
-        ranked = best_cloze_strings(network(labels), labels, count + 1)
-        return rivals(*ranked, labels, count, max_length)
-
     texts = store.index["label"].take(pool(len(store), samples)).to_pylist()
     distinct = sorted(dict.fromkeys(texts), key=len)  # so that batches need little padding
-    mined = [mine(distinct[at : at + BATCH_SIZE]) for at in range(0, len(distinct), BATCH_SIZE)]
-    strings, present = (torch.cat(column) for column in zip(*mined, strict=True))
+
+    def lists(part: slice) -> Iterator[Similar]:
+        encoded = [alphabet.encode(text) for text in distinct[part]]
+        for start in range(0, len(encoded), BATCH_SIZE):
+            labels = pack(encoded[start : start + BATCH_SIZE]).to(where)
+            ranked = best_cloze_strings(network(labels), labels, count + 1)
+            yield rivals(*ranked, labels, count, max_length)
+
     place = {text: number for number, text in enumerate(distinct)}
-    places = torch.tensor([place[text] for text in texts]).split(BATCH_SIZE)
-    write_lists(out, (Similar(strings[some], present[some]) for some in places))
+    places = torch.tensor([place[text] for text in texts])
+    key = key_of([code, store.digest, symbols, max_length, samples, count], [model / WEIGHTS])
+    with mined_in_parts(lists, len(distinct), key, out) as (strings, present):
+        write_lists(out, [Similar(strings[places], present[places])])
 
 
 if __name__ == "__main__":

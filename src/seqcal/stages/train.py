@@ -1,3 +1,4 @@
+import logging
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -6,16 +7,18 @@ import torch
 
 from seqcal.catalog import METHODS
 from seqcal.data.store import Store
-from seqcal.errors import InputError
-from seqcal.files import read_json
+from seqcal.errors import DivergedError, InputError
+from seqcal.files import read_json, write_json
 from seqcal.hardware import pick_device
+from seqcal.marks import DIVERGED
 from seqcal.mining.files import MinedLists, read_confusions
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.stages.command import run
 from seqcal.training import loop
-from seqcal.training.archive import train_once
+from seqcal.training.archive import Save, train_once
 from seqcal.training.batches import Batches
+from seqcal.training.checkpoint import Checkpoint
 from seqcal.training.schedule import Schedule
 
 
@@ -30,6 +33,7 @@ def train(
     options: dict[str, Any],
     schedule: Schedule,
     seed: int,
+    keep_outdated: bool = False,
     start: Path | None = None,
     mined: tuple[Path, ...] = (),
     confusions: Path | None = None,
@@ -39,11 +43,13 @@ def train(
 
     A further seed takes its options from `choice`, the result of the first seed's sweep.
     """
-    options = read_json(choice)["options"] if choice else options
+    if choice and "options" not in (chosen := read_json(choice)):
+        return write_json(out / DIVERGED, {"cause": "the first seed diverged"})
+    options = chosen["options"] if choice else options
     recipe = {"method": method, "options": options, "schedule": schedule.model_dump(), "seed": seed}
-    recipe |= {"data": Store(data).digest, "code": code}
+    recipe["data"] = Store(data).digest
 
-    def write(into: Path) -> None:
+    def learn(checkpoint: Checkpoint) -> Save:
         torch.manual_seed(seed)
         model = folder.load(start)[0] if start else folder.build(card)
         statistics = {"confusions": read_confusions(confusions)} if confusions else {}
@@ -53,11 +59,19 @@ def train(
             raise InputError(f"the method '{method}' refuses its options: {error}") from None
         similar = MinedLists(mined) if mined else None
         batches = Batches(Store(data), card.alphabet, schedule, seed, model.preprocess, similar)
-        record = loop.train(model, loss, batches, pick_device(device, model.medium))
-        folder.save(into, model, card, recipe | record | {"torch": version("torch")})
+        try:
+            record = loop.train(model, loss, batches, pick_device(device, model.medium), checkpoint)
+        except DivergedError as error:
+            if start is None:
+                raise
+            logging.warning("diverged: %s; the study goes on without this setting", error.cause)
+            mark = {"cause": error.cause}
+            return lambda into: write_json(into / DIVERGED, mark)
+        record |= {"code": code, "torch": version("torch")}
+        return lambda into: folder.save(into, model, card, recipe | record)
 
-    files = [start and start / folder.WEIGHTS, *mined, confusions]
-    train_once(write, [recipe, card.model_dump()], filter(None, files), archive, out)
+    files = filter(None, [start and start / folder.WEIGHTS, *mined, confusions])
+    train_once(learn, [recipe, card.model_dump()], files, code, archive, out, keep_outdated)
 
 
 if __name__ == "__main__":

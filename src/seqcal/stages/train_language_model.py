@@ -10,8 +10,9 @@ from seqcal.models.language import ClozeNetwork
 from seqcal.stages.command import run
 from seqcal.text import Alphabet
 from seqcal.training import loop
-from seqcal.training.archive import train_once
+from seqcal.training.archive import Save, train_once
 from seqcal.training.batches import Batches
+from seqcal.training.checkpoint import Checkpoint
 from seqcal.training.schedule import Schedule
 
 
@@ -26,19 +27,25 @@ def train_language_model(
     layers: int,
     training: Schedule,
     seed: int,
+    keep_outdated: bool = False,
 ) -> None:
     """Train a cloze network on the training labels."""
     store, alphabet = Store(data), Alphabet(symbols)
 
-    def write(into: Path) -> None:
+    def learn(checkpoint: Checkpoint) -> Save:
         torch.manual_seed(seed)
         model = ClozeNetwork(alphabet.classes, width, layers)
-        loop.train(model, NLL(), Batches(store, alphabet, training, seed), pick_device(device))
-        into.mkdir()
-        save_weights(into / WEIGHTS, model)
+        batches = Batches(store, alphabet, training, seed)
+        loop.train(model, NLL(), batches, pick_device(device), checkpoint)
 
-    recipe = [store.digest, code, symbols, width, layers, training.model_dump(), seed]
-    train_once(write, recipe, [], archive, out)
+        def save(into: Path) -> None:
+            into.mkdir()
+            save_weights(into / WEIGHTS, model)
+
+        return save
+
+    recipe = [store.digest, symbols, width, layers, training.model_dump(), seed]
+    train_once(learn, recipe, [], code, archive, out, keep_outdated)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils.data import Dataset
 
+from seqcal import team
 from seqcal.data.store import Store
 from seqcal.models.recognizer import Preprocess
 from seqcal.models.strings import Similar, needed_width, pack, to_width
@@ -37,7 +38,7 @@ class Batches(Dataset[Batch]):
     """Passes over the schedule's pool of a store, in a fresh order each time.
 
     Without `preprocess`, the labels are the inputs too, as a language model needs.
-    `similar` gives the mined strings for places in the pool.
+    `similar` gives the mined strings for places in the pool. Each process of a team gets its share.
     """
 
     def __init__(
@@ -61,7 +62,7 @@ class Batches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         if step >= len(self):
             raise IndexError(step)
-        places = self._places(step)
+        places = self._places(step)[team.RANK :: team.SIZE]
         samples = self.store.read(self.rows[places])
         labels = pack([self.alphabet.encode(sample.label) for sample in samples])
         if self.preprocess is None:

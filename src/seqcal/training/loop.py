@@ -1,111 +1,120 @@
-"""The training loop, for every model, loss and device."""
+"""The training loop, for every model, loss and device, in one process or several."""
 
-import logging
-import math
-import time
+from contextlib import nullcontext
 from typing import Any
 
+import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from seqcal.errors import InputError
+from seqcal import team
 from seqcal.hardware import training_precision
-from seqcal.training.batches import Batch, Batches
-from seqcal.training.schedule import Schedule
+from seqcal.models.outputs import FrameOutput
+from seqcal.models.strings import Similar
+from seqcal.training.batches import Batches
+from seqcal.training.checkpoint import Checkpoint
+from seqcal.training.optimiser import Optimiser
+from seqcal.training.progress import Progress
 
-log = logging.getLogger(__name__)
-
-REPORT_EVERY_SECONDS = 15
+CHECK_EVERY_STEPS = 50
 
 
 def train(
-    model: nn.Module, loss: nn.Module, batches: Batches, device: torch.device
+    model: nn.Module,
+    loss: nn.Module,
+    batches: Batches,
+    device: torch.device,
+    checkpoint: Checkpoint | None = None,
+    precision: torch.dtype | None = None,
 ) -> dict[str, Any]:
-    """Train `model` in place, and return a record of the run."""
-    schedule = batches.schedule
-    precision = training_precision(device)
-    model.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    loss.to(device)
-    parameters = [*model.parameters(), *loss.parameters()]
-    optimiser = _optimiser(parameters, schedule)
+    """Train `model` in place, from `checkpoint` if that was saved, and return a record."""
+    schedule, precision = batches.schedule, precision or training_precision(device)
+    model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    objective = _Objective(model, loss.to(device), precision).train()
+    parameters = list(objective.parameters())
+    optimiser, progress = Optimiser(parameters, schedule), Progress(schedule)
     # With bfloat16 too, since autocast may run cuDNN's LSTM in float16 regardless.
-    scaler = torch.GradScaler(device.type, enabled=device.type == "cuda")
-    # A GPU leaves the job's threads free to prepare batches.
-    loaders = torch.get_num_threads() - 1 if device.type == "cuda" else 0
-    loader = DataLoader(batches, None, num_workers=loaders, pin_memory=device.type == "cuda")
-    progress = _Progress(schedule)
+    scaled = device.type == "cuda" and precision != torch.float32
+    scaler: Any = torch.GradScaler(device.type, enabled=scaled)
+    parts = {"weights": objective, "optimiser": optimiser, "scaler": scaler, "progress": progress}
+    if checkpoint:
+        checkpoint.restore(parts)
+    shared = _shared(objective, device)
 
-    batch: Batch
-    for step, batch in enumerate(loader):
-        inputs, labels, similar = batch.to(device)
-        with torch.autocast(device.type, precision, enabled=precision != torch.float32):
-            output = model(inputs, labels)
-        value = loss(output, labels) if similar is None else loss(output, labels, similar)
-        if other := output.companion:
-            value = (1 - other.share) * value + other.share * other.output.nll(labels)
-        scaler.scale(value).backward()
-        scaler.unscale_(optimiser)
-        nn.utils.clip_grad_norm_(parameters, schedule.clip, foreach=True)
-        for group in optimiser.param_groups:
-            group["lr"] = schedule.rate(step)
-        scaler.step(optimiser)
-        scaler.update()
-        optimiser.zero_grad()
-        progress.add(value.detach())
+    with checkpoint.stopping_between_steps() if checkpoint else nullcontext():
+        for batch in _loader(batches, progress.steps, device):
+            _seed(device, batches.seed, progress.steps)
+            value, too_long = shared(*batch.to(device))
+            scaler.scale(value).backward()
+            scaler.unscale_(optimiser)
+            nn.utils.clip_grad_norm_(parameters, schedule.clip, foreach=True)
+            scaler.step(optimiser, schedule.rate(progress.steps))
+            scaler.update()
+            optimiser.zero_grad()
+            progress.add(value, too_long)
+
+            save, stop = checkpoint.due() if checkpoint else (False, False)
+            if save or progress.steps % CHECK_EVERY_STEPS == 0 or progress.steps == schedule.steps:
+                progress.check([weights.detach() for weights in parameters])
+            if checkpoint and save:
+                checkpoint.save(parts)
+            if stop:
+                raise InterruptedError(f"stopped at step {progress.steps}, to go on from there")
 
     model.eval()
     return {
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu",
+        "processes": team.SIZE,
         "precision": str(precision).removeprefix("torch."),
-        "samples_seen": schedule.steps * schedule.batch_size,
-        "seconds": round(progress.elapsed, 1),
+        "samples_seen": progress.samples,
+        "too_long": progress.too_long,
+        "seconds": round(progress.seconds, 1),
     }
 
 
-def _optimiser(parameters: list[nn.Parameter], schedule: Schedule) -> torch.optim.Optimizer:
-    matrices = [parameter for parameter in parameters if parameter.ndim > 1]
-    scales_and_biases = [parameter for parameter in parameters if parameter.ndim <= 1]
-    groups: list[dict[str, Any]] = [
-        {"params": matrices, "weight_decay": schedule.weight_decay},
-        {"params": scales_and_biases, "weight_decay": 0.0},
-    ]
-    if schedule.optimizer == "adadelta":  # as deep-text-recognition-benchmark sets it
-        return torch.optim.Adadelta(groups, rho=0.95, eps=1e-8, foreach=True)
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+class _Objective(nn.Module):
+    """The model and the loss as one, since a loss may have weights to share and to save too."""
+
+    def __init__(self, model: nn.Module, loss: nn.Module, precision: torch.dtype) -> None:
+        super().__init__()
+        self.model, self.loss, self.precision = model, loss, precision
+
+    def forward(
+        self, inputs: Tensor, labels: Tensor, similar: Similar | None
+    ) -> tuple[Tensor, Tensor]:
+        """The loss, and how many of the labels are too long for CTC."""
+        with torch.autocast(labels.device.type, self.precision, self.precision != torch.float32):
+            output = self.model(inputs, labels)
+        value = self.loss(output, labels) if similar is None else self.loss(output, labels, similar)
+        if other := output.companion:
+            value = (1 - other.share) * value + other.share * other.output.nll(labels)
+        for each in (output, other and other.output):
+            if isinstance(each, FrameOutput):
+                return value, (~each.can_write(labels[:, None])).sum()
+        return value, labels.new_zeros(())
 
 
-class _Progress:
-    """Logs whole lines, which stay readable when jobs share a terminal."""
+def _shared(objective: nn.Module, device: torch.device) -> nn.Module:
+    """Averages the gradients over the team."""
+    if team.SIZE == 1:
+        return objective
+    group = team.connection().new_group(backend="nccl" if device.type == "cuda" else "gloo")
+    return nn.parallel.DistributedDataParallel(objective, process_group=group)
 
-    def __init__(self, schedule: Schedule) -> None:
-        self._schedule = schedule
-        self._start = time.monotonic()
-        self._reported = 0.0
-        self._steps = 0
-        self._losses: list[torch.Tensor] = []
 
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self._start
+def _loader(batches: Batches, first: int, device: torch.device) -> DataLoader[Any]:
+    on_gpu = device.type == "cuda"
+    # A GPU leaves the job's threads free to prepare batches.
+    workers = max(torch.get_num_threads() // team.SIZE - 1, 1) if on_gpu else 0
+    steps = range(first, len(batches))
+    return DataLoader(batches, None, sampler=steps, num_workers=workers, pin_memory=on_gpu)
 
-    def add(self, loss: torch.Tensor) -> None:
-        self._steps += 1
-        self._losses.append(loss)  # read only when reporting, since reading stalls a GPU
-        left = self._schedule.steps - self._steps
-        if left and self.elapsed - self._reported < REPORT_EVERY_SECONDS:
-            return
-        mean = torch.stack(self._losses).mean().item()
-        if not math.isfinite(mean):
-            raise InputError(
-                f"the loss became {mean} by step {self._steps}; "
-                "lower the learning_rate, or the weight of the method's own term"
-            )
-        self._reported, self._losses = self.elapsed, []
-        pace = self._steps / self.elapsed
-        log.info(
-            "step %d of %d, loss %.3f, %.0f samples/s, %.0f s left",
-            *(self._steps, self._schedule.steps, mean),
-            *(pace * self._schedule.batch_size, left / pace),
-        )
+
+def _seed(device: torch.device, seed: int, step: int) -> None:
+    """Dropout and augmentation depend on the step's number, and not on the steps before."""
+    own = int(np.random.SeedSequence([seed, step, team.RANK]).generate_state(1)[0])
+    torch.default_generator.manual_seed(own)
+    if device.type == "cuda":
+        torch.cuda.manual_seed(own)
