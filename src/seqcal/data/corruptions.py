@@ -40,6 +40,7 @@ _SPLASHES = (
     _Splash(0.65, 0.3, 1, 0.65, None),
     _Splash(0.67, 0.4, 1, 0.65, None),
 )
+_WHITE = np.ones(3)
 _WATER_COLOUR = np.array([175, 238, 238]) / 255
 _MUD_COLOUR = np.array([63, 42, 20]) / 255
 _EMBOSS = np.array([[-2, -1, 0], [-1, 1, 1], [0, 1, 2]], dtype=np.float32)
@@ -49,7 +50,7 @@ def speckle_noise(image: Image, severity: int, random: RandomState) -> Image:
     """Add noise in proportion to the brightness of each pixel and channel."""
     deviation = _at(severity, _SPECKLE_DEVIATIONS)
     pixels = image / 255
-    return _to_bytes(pixels + pixels * random.normal(0, deviation, image.shape))
+    return _to_bytes(pixels + random.standard_normal(image.shape) * deviation * pixels)
 
 
 def gaussian_blur(image: Image, severity: int, random: RandomState) -> Image:
@@ -64,12 +65,13 @@ def spatter(image: Image, severity: int, random: RandomState) -> Image:
     depth = _smooth(field, splash.smoothing)
     depth[depth < splash.threshold] = 0
     if splash.water_strength is None:
-        cover = _mud_cover(depth)[..., None]
-        return _to_bytes(image / 255 * (1 - cover) + cover * _MUD_COLOUR)
-    glint = _water_glint(depth)[..., None]
-    if not glint.any():  # Small crops can stay dry, and then there is no maximum to scale by.
+        cover = _mud_cover(depth)
+        return _to_bytes(image / 255 * _tinted(1 - cover, _WHITE) + _tinted(cover, _MUD_COLOUR))
+    glint = _water_glint(depth)
+    if not (brightest := glint.max()):  # small crops can stay dry
         return image.copy()
-    return _to_bytes(image / 255 + glint * (splash.water_strength / glint.max()) * _WATER_COLOUR)
+    glint *= splash.water_strength / brightest
+    return _to_bytes(image / 255 + _tinted(glint, _WATER_COLOUR))
 
 
 def saturate(image: Image, severity: int, random: RandomState) -> Image:
@@ -97,6 +99,11 @@ def _water_glint(depth: Floats) -> Floats:
     return np.multiply(drops, light, dtype=np.float64)
 
 
+def _tinted(grey: Floats, colour: Floats) -> Floats:
+    """As `grey[..., None] * colour`, which NumPy computes slowly, three numbers at a time."""
+    return np.asarray(cv2.merge([grey * channel for channel in colour]), dtype=np.float64)
+
+
 def _smooth(values: Floats, sigma: float) -> Floats:
     width = 2 * int(4 * sigma + 0.5) + 1
     smoothed = cv2.GaussianBlur(values, (width, width), sigma, borderType=cv2.BORDER_REPLICATE)
@@ -105,7 +112,7 @@ def _smooth(values: Floats, sigma: float) -> Floats:
 
 def _to_bytes(pixels: Floats) -> Image:
     # ImageNet-C truncates; rounding would brighten every image by half a level.
-    return (np.clip(pixels, 0, 1) * 255).astype(np.uint8)
+    return (pixels.clip(0, 1) * 255).astype(np.uint8)
 
 
 def _at(severity: int, levels: Sequence[Level]) -> Level:
