@@ -15,21 +15,23 @@ ROOT = Path(__file__).parents[2]
 
 
 class Project:
-    def __init__(self, folder):
-        self.folder = folder
-        self.results = folder / "results" / "tiny"
+    def __init__(self, folder, name):
+        self.folder, self.name = folder, name
+        self.results = folder / "results" / name
 
     def seqcal(self, *arguments):
-        command = [
-            sys.executable,
-            "-c",
-            "from seqcal.cli.main import main; main()",
-            *map(str, arguments),
-        ]
+        return self._call(subprocess.run, arguments, capture_output=True, text=True)
+
+    def start(self, *arguments):
+        return self._call(subprocess.Popen, arguments)
+
+    def _call(self, call, arguments, **options):
+        command = [sys.executable, "-c", "from seqcal.cli.main import main; main()"]
         environment = os.environ | {"PYTHONPATH": str(self.folder / "checkout" / "src")}
-        return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True
-        )
+        return call([*command, *map(str, arguments)], cwd=self.folder, env=environment, **options)
+
+    def copied_to(self, folder):
+        return Project(shutil.copytree(self.folder, folder, symlinks=True), self.name)
 
     def run(self, *arguments):
         """The number of jobs of each rule."""
@@ -51,13 +53,20 @@ class Project:
 
 
 @pytest.fixture(scope="session")
-def project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run") / "a folder with spaces"
-    for part in ("src", "workflow", "envs"):
-        shutil.copytree(ROOT / part, folder / "checkout" / part)
-    shutil.copy(ROOT / "Snakefile", folder / "checkout")
-    shutil.copy(Path(__file__).with_name("tiny.yaml"), folder / "config.yaml")
-    project = Project(folder)
+def new_project():
+    def make(folder, name):
+        for part in ("src", "workflow", "envs"):
+            shutil.copytree(ROOT / part, folder / "checkout" / part)
+        shutil.copy(ROOT / "Snakefile", folder / "checkout")
+        shutil.copy(Path(__file__).with_name(f"{name}.yaml"), folder / "config.yaml")
+        return Project(folder, name)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def project(new_project, tmp_path_factory):
+    project = new_project(tmp_path_factory.mktemp("run") / "a folder with spaces", "tiny")
     project.run()
     return project
 
@@ -65,4 +74,4 @@ def project(tmp_path_factory):
 @pytest.fixture
 def copy(project, tmp_path):
     """For a test that runs jobs."""
-    return Project(shutil.copytree(project.folder, tmp_path / "copy", symlinks=True))
+    return project.copied_to(tmp_path / "copy")

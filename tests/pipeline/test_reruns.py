@@ -13,8 +13,15 @@ def training_jobs(jobs):
 
 
 def test_nothing_reruns_after_a_comment_or_a_change_of_machine(project):
+    machine = (
+        "device=cpu",
+        "data_root=elsewhere",
+        "threads=2",
+        "processes=2",
+        "checkpoint_seconds=9",
+    )
     with project.edited(CODE + "losses/pssr.py", '"""Perception', '# New\n"""Edited. Perception'):
-        assert not project.run("--dry-run", "--config", "device=cpu", "data_root=elsewhere")
+        assert not project.run("--dry-run", "--config", *machine)
 
 
 def test_a_template_redraws_only_the_report(project):
@@ -45,9 +52,27 @@ def test_an_edit_retrains_only_what_it_can_change(project, name, old, new, expec
         assert training_jobs(project.run("--dry-run")) == expected
 
 
+def test_a_changed_metric_measures_again_and_runs_no_model(project):
+    with project.edited(CODE + "metrics/summary.py", "\ndef ", "\nEDITED = 1\n\n\ndef "):
+        jobs = project.run("--dry-run")
+    assert jobs["measure"] == 8 and jobs["compare"] == 2 and jobs["report"]
+    assert not training_jobs(jobs) and not jobs["infer_test"] and not jobs["calibrate"]
+
+
+def test_a_changed_loss_or_grid_reaches_the_report_through_its_own_runs_alone(project):
+    for edit, runs in [
+        ((CODE + "losses/casls.py", "= 0.05", "= 0.06"), 1),
+        (("config.yaml", "[0.5, 2]", "[0.5]"), 2),
+    ]:
+        with project.edited(*edit):
+            jobs = project.run("--dry-run")
+        assert jobs["calibrate"] == jobs["infer_test"] == jobs["measure"] == runs and jobs["report"]
+
+
 def test_a_new_seed_retrains_but_keeps_the_data(project):
     jobs = project.run("--dry-run", "--config", "seed=7")
-    assert jobs["train_base"] == 2 and not jobs["prepare"] and not jobs["corrupt"]
+    assert jobs["train_base"] == 2 and jobs["finetune"] == 8 and jobs["measure"] == 8
+    assert not jobs["prepare"] and not jobs["corrupt"]
 
 
 def test_results_without_their_records_are_checked_again_but_not_retrained(copy):

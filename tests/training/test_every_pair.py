@@ -8,9 +8,6 @@ import torch
 from torch.profiler import ProfilerActivity, profile
 
 from seqcal.catalog import METHODS, MODELS
-from seqcal.data.prepare import prepare
-from seqcal.data.render.source import RenderedWords
-from seqcal.data.sieve import Sieve
 from seqcal.data.source import Sample
 from seqcal.data.speech.audio import Audio, encode
 from seqcal.data.store import Outcomes, Store, write_manifest, write_shard
@@ -35,14 +32,6 @@ PAIRS = [
 
 FORMS = [(method, StepOutput) for method in METHODS.entries]
 FORMS += [(method, FrameOutput) for model, method in PAIRS if model == "small-ctc"]
-
-
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    root = tmp_path_factory.mktemp("words")
-    source = RenderedWords(name="words", count=10, fonts=["DejaVuSans"])
-    prepare([source], root, Sieve("train", Alphabet(), 25), root / "store")
-    return Store(root / "store")
 
 
 @pytest.fixture(scope="module")
