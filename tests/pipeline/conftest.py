@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 class Project:
-    def __init__(self, folder, name):
+    def __init__(self, folder, name="tiny"):
         self.folder, self.name = folder, name
         self.results = folder / "results" / name
 
@@ -28,6 +28,7 @@ class Project:
     def _call(self, call, arguments, **options):
         command = [sys.executable, "-c", "from seqcal.cli.main import main; main()"]
         environment = os.environ | {"PYTHONPATH": str(self.folder / "checkout" / "src")}
+        environment["OMP_WAIT_POLICY"] = "PASSIVE"  # threads that spin would starve other tests
         return call([*command, *map(str, arguments)], cwd=self.folder, env=environment, **options)
 
     def copied_to(self, folder):

@@ -99,7 +99,8 @@ def test_a_changed_dataset_file_is_read_again_and_trains_nothing(finished):
         jobs = finished.run("--dry-run")
     assert jobs["prepare"] == 2  # validation too, which is checked against the test set
     assert jobs["infer_test"] == jobs["measure"] == 4 and jobs["report"]
-    assert not jobs["train_base"] and not jobs["finetune"]
+    assert not jobs["train_base"]
+    assert jobs["finetune"] == 1  # a further seed, which comes from the archive if its choice stays
 
 
 def test_outdated_weights_stay_and_can_be_used_which_the_report_says(finished):

@@ -4,6 +4,7 @@ from scipy import stats
 
 from seqcal.metrics import Estimate
 from seqcal.predictions import Predictions
+from seqcal.study.choice import choose
 from seqcal.study.compare import comparison_rows
 from seqcal.study.confusions import confusion_rows
 from seqcal.study.mix import mix_rows
@@ -12,7 +13,7 @@ from seqcal.study.rows import read_rows, write_rows
 from seqcal.study.seeds import over_seeds
 from seqcal.study.split import in_check_split
 from seqcal.study.summary import summary_rows
-from seqcal.study.sweep import choose, on_edge
+from seqcal.study.sweep import on_edge
 
 N = 2000
 IDS = [f"set/{number}" for number in range(N)]

@@ -5,7 +5,6 @@ rule calibrate:
     output:
         predictions=directory(paths.validation),
         check=paths.check,
-        sweep=paths.of_run("sweeps"),
         choice=paths.choice,
         model=directory(paths.calibrated),
     log:
@@ -27,7 +26,7 @@ rule calibrate:
         "$SEQCAL_PYTHON" -m seqcal.stages.calibrate \
             --label '{wildcards.benchmark} {wildcards.model} {wildcards.run}' \
             --data {input.data:q} --weights {input.weights:q} \
-            --predictions {output.predictions:q} --check {output.check:q} --sweep {output.sweep:q} \
+            --predictions {output.predictions:q} --check {output.check:q} \
             --choice {output.choice:q} --model {output.model:q} --device "$SEQCAL_DEVICE" \
             --settings {params.settings:q} 2>&1 | tee {log:q}
         """

@@ -56,6 +56,32 @@ rule measure:
         """
 
 
+rule measure_sweeps:
+    """Measure every setting of a model's methods, on validation data."""
+    input:
+        unpack(plan.sweeps.inputs),
+    output:
+        paths.of_model("sweeps"),
+    log:
+        paths.log("measure_sweeps", MODEL),
+    benchmark:
+        paths.timing("measure_sweeps", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10),
+    params:
+        settings=plan.sweeps.settings,
+        code=plan.sweeps.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.measure_sweeps --predictions {input.predictions:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
 rule compare:
     """Compare a model's methods, sample by sample."""
     input:

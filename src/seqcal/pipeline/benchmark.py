@@ -1,7 +1,7 @@
 """One benchmark's part of a config: its data, models, methods and analyses."""
 
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     BeforeValidator,
@@ -25,6 +25,8 @@ from seqcal.text import ENGLISH
 from seqcal.training.schedule import Schedule
 
 BASE = "base"
+CHOSEN = "chosen"
+"""A further seed's setting, which is not known when the run is planned."""
 CLEAN = "clean"
 MOST_CHARACTERS = 8000
 
@@ -144,6 +146,12 @@ class Benchmark(Decoding):
             name: method.seeds or self.seeds for name, method in self.methods_of(model).items()
         }
         return [Run(BASE), *(Run(name, n) for name, count in seeds.items() for n in range(count))]
+
+    def grid_of(self, model: str, run: Run) -> dict[str, dict[str, Any]]:
+        """The options of each setting that a run trains, by the name of its folder."""
+        if run.method == BASE or run.repeat:
+            return {CHOSEN if run.repeat else BASE: {}}
+        return self.methods_of(model)[run.method].settings
 
     def on_severity_curve(self, model: str) -> list[str]:
         curve, methods = self.analyses.severity, self.methods_of(model)

@@ -5,9 +5,6 @@ from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.data_plan import Stores
 from seqcal.pipeline.layout import Layout
 
-CHOSEN = "chosen"
-"""The folder of a further seed's weights, whose setting is not known when the run is planned."""
-
 
 class Context:
     def __init__(self, experiment: Experiment, layout: Layout, stores: dict[str, Stores]) -> None:
@@ -23,11 +20,10 @@ class Context:
         pattern = self.layout.imported if given else self.layout.base
         return pattern.format(benchmark=benchmark, model=model)
 
-    def weights_of(self, benchmark: str, model: str, run: Run) -> dict[str, str]:
+    def weights_of(self, benchmark: str, model: str, run: Run) -> list[str]:
         """The folder of each setting that a run trains."""
         if run.method == BASE:
-            return {BASE: self.base_weights(benchmark, model)}
-        grid = self.benchmarks[benchmark].methods_of(model)[run.method].settings
+            return [self.base_weights(benchmark, model)]
         names = {"benchmark": benchmark, "model": model, "run": run}
-        settings = [CHOSEN] if run.repeat else grid
-        return {each: self.layout.finetuned.format(**names, setting=each) for each in settings}
+        grid = self.benchmarks[benchmark].grid_of(model, run)
+        return [self.layout.finetuned.format(**names, setting=each) for each in grid]

@@ -19,7 +19,7 @@ from seqcal.ownership import PACKAGE, is_own
 
 # Adding a line to the catalog must outdate nothing: a job names the entries it uses instead.
 # The others only start, stop, place, log or store a job's work.
-IGNORED = {
+IGNORED = {"seqcal"} | {
     f"seqcal.{module}"
     for module in (
         "catalog cards errors locks ownership stages.command "

@@ -6,7 +6,7 @@ from typing import Any
 from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import METHODS
 from seqcal.errors import InputError
-from seqcal.pipeline.benchmark import BASE, Run
+from seqcal.pipeline.benchmark import Run
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.job import Inputs, Job
 from seqcal.pipeline.needs import of_training
@@ -53,18 +53,14 @@ class LearningPlan(Context):
         return self._training(benchmark, model, settings, inputs)
 
     def calibrate(self, benchmark: str, model: str, run: str) -> Job:
-        config, (method, repeat) = self.benchmarks[benchmark], Run.parse(run)
-        names = {"benchmark": benchmark, "model": model}
-        weights = self.weights_of(benchmark, model, Run(method, repeat))
-        searches = method != BASE and not repeat
-        grid = config.methods_of(model)[method].settings if searches else {n: {} for n in weights}
+        config = self.benchmarks[benchmark]
+        weights = self.weights_of(benchmark, model, Run.parse(run))
         settings = {
-            "names": names | {"method": method},
-            "grid": grid,
+            "grid": config.grid_of(model, Run.parse(run)),
             "calibrators": {name: each.use for name, each in config.calibrators.items()},
             "decoding": config.model_dump(include=set(Decoding.model_fields)),
         }
-        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": [*weights.values()]}
+        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": weights}
         uses = [each.entry.target for each in config.calibrators.values()]
         return Job("calibrate", inputs, settings, uses)
 

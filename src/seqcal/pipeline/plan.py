@@ -59,6 +59,7 @@ class Plan:
         self.certify = jobs(study.certify)
         self.measure = jobs(study.measure)
         self.measure_severities = jobs(partial(study.measure, curve=True))
+        self.sweeps = jobs(study.sweeps)
         self.compare = jobs(study.compare)
         self.audit = jobs(study.audit)
         self.confusions = jobs(study.confusions)

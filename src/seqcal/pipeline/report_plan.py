@@ -79,12 +79,12 @@ class ReportPlan(Context):
         runs, of_run = config.runs_of(model), self.layout.of_run(table)
         if table in ("metrics", "temperatures"):
             yield from ((of_run, run) for run in runs)
-        elif table in ("reliability", "sweeps"):
+        elif table == "reliability":
             yield from ((of_run, run) for run in runs if not run.repeat)
         elif table == "uncertainty":
             if config.uncertainty_runs(model):
                 yield self.layout.of_model(table), None
-        elif table in ("comparisons", *AUDITED) or getattr(config.analyses, table):
+        elif table in ("sweeps", "comparisons", *AUDITED) or getattr(config.analyses, table):
             yield self.layout.of_model(table), None
         if table == "metrics" and self.stores[benchmark].curve:
             of_run = self.layout.of_run("severities")
@@ -95,7 +95,7 @@ class ReportPlan(Context):
         for name, config in self.benchmarks.items():
             for model in config.models:
                 for run in config.runs_of(model):
-                    folders += self.weights_of(name, model, run).values()
+                    folders += self.weights_of(name, model, run)
             if config.has_language_model:
                 folders.append(self.layout.language_model.format(benchmark=name))
         return folders

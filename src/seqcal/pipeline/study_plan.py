@@ -41,6 +41,13 @@ class StudyPlan(Context):
         }
         return Job("measure", inputs, settings)
 
+    def sweeps(self, benchmark: str, model: str) -> Job:
+        config, names = self.benchmarks[benchmark], {"benchmark": benchmark, "model": model}
+        runs = [run for run in config.runs_of(model) if not run.repeat]
+        inputs = {"predictions": [self.layout.validation.format(**names, run=run) for run in runs]}
+        grids = {run.method: config.grid_of(model, run) for run in runs}
+        return Job("measure_sweeps", inputs, {"names": names, "grids": grids})
+
     def compare(self, benchmark: str, model: str) -> Job:
         return self._across_runs("compare", benchmark, model, {}, {}, every_seed=True)
 

@@ -13,10 +13,8 @@ from seqcal.inference import Reader
 from seqcal.marks import diverged, pass_on_divergence
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
-from seqcal.study.rows import write_rows
+from seqcal.study.choice import choose, describe_setting
 from seqcal.study.split import in_check_split
-from seqcal.study.sweep import choose, describe_setting, sweep_rows
-from seqcal.study.tables import COLUMNS
 
 
 def calibrate(
@@ -24,11 +22,9 @@ def calibrate(
     weights: tuple[Path, ...],
     predictions: Path,
     check: Path,
-    sweep: Path,
     choice: Path,
     model: Path,
     device: str,
-    names: dict[str, str],
     grid: dict[str, dict[str, Any]],
     calibrators: dict[str, str],
     decoding: Decoding,
@@ -42,7 +38,6 @@ def calibrate(
     folders = {folder.name: folder for folder in weights if not diverged(folder)}
     if not folders:
         pass_on_divergence(weights[0], predictions, model)
-        write_rows(sweep, [], COLUMNS["sweeps"])
         write_json(choice, {})
         return check.touch()
 
@@ -52,9 +47,6 @@ def calibrate(
 
     results = {name: read_predictions(predictions / f"{name}.parquet") for name in folders}
     best = choose(results)
-    write_rows(
-        sweep, ({**names, **row} for row in sweep_rows(results, grid, best)), COLUMNS["sweeps"]
-    )
     write_json(choice, {"setting": describe_setting(grid[best]), "options": grid[best]})
     if len(grid) > 1:
         logging.info("chose %s", describe_setting(grid[best]))

@@ -1,24 +1,16 @@
-"""Chooses a method's setting by its ECE on validation data, outside the check split."""
+"""Measures each setting of a method on validation data."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from seqcal.metrics import ece, summarize
+from seqcal.metrics import summarize
 from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.study.choice import choose, describe_setting
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
 from seqcal.study.split import in_check_split
-
-
-def choose(by_setting: Mapping[str, Predictions]) -> str:
-    def fit_ece(setting: str) -> float:
-        predictions = by_setting[setting]
-        fit = ~in_check_split(predictions.ids)
-        return ece(predictions.confidence[UNCALIBRATED][fit], predictions.correct[fit])
-
-    return min(by_setting, key=fit_ece)
 
 
 def on_edge(chosen: Mapping[str, Any], grid: list[Mapping[str, Any]]) -> bool:
@@ -31,13 +23,10 @@ def on_edge(chosen: Mapping[str, Any], grid: list[Mapping[str, Any]]) -> bool:
     return False
 
 
-def describe_setting(options: Mapping[str, Any]) -> str:
-    return " ".join(f"{option}={value}" for option, value in options.items())
-
-
 def sweep_rows(
-    by_setting: Mapping[str, Predictions], grid: Mapping[str, Mapping[str, Any]], chosen: str
+    by_setting: Mapping[str, Predictions], grid: Mapping[str, Mapping[str, Any]]
 ) -> Iterator[Row]:
+    chosen = choose(by_setting)
     edge = on_edge(grid[chosen], list(grid.values()))
     for name, predictions in by_setting.items():
         best = name == chosen
