@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from seqcal.models.attending import Fixed, Unrolled, advance
 from seqcal.models.outputs import FrameOutput, StepOutput
 from seqcal.models.strings import within
 
@@ -84,32 +85,31 @@ class AttentionHead(StepHead):
         self.classify = nn.Linear(hidden, classes)
         nn.init.normal_(self.embed.weight, std=0.3)
 
-    def begin(self, frames: Tensor, lengths: Lengths = None) -> tuple[Memory, State]:
-        keys = 2 * self.key(frames)
-        zeros = keys.new_zeros(len(frames), 1, keys.shape[-1])
-        present = None if lengths is None else within(lengths, keys.shape[1])[:, None, :, None]
-        return (frames[:, None], keys[:, None], present), (zeros, zeros)
+    def begin(self, frames: Tensor, lengths: Lengths = None) -> tuple[Fixed, State]:
+        projected = self.key(frames)
+        # tanh(x) is 2 sigmoid(2x) - 1, a CPU is far faster at sigmoid, and softmax ignores the 1.
+        keys = (2 * self.query.bias).add(projected, alpha=2)
+        barred = keys.new_zeros(len(keys), 1, keys.shape[1])
+        if lengths is not None:
+            barred = barred.where(within(lengths, keys.shape[1])[:, None], -torch.inf)
+        gates = self.gates.weight.to(projected.dtype).T
+        weights = 2 * self.query.weight.T, 2 * self.score.weight[0], gates
+        zeros = torch.zeros_like(keys[:, :1])
+        return Fixed(frames.to(keys.dtype), keys, barred, *weights), (zeros, zeros)
 
     def step(self, memory: Memory, state: State, fed: Tensor) -> tuple[Tensor, State]:
-        state = self._advance(memory, state, self.embed(fed))
-        return self.classify(state[0]), state
+        hidden, cell = state
+        with _full_precision(fed):
+            step = advance(Fixed(*memory), hidden, cell, self.embed(fed) + self.gates.bias)
+        return self.classify(step.hidden), (step.hidden, step.cell)
 
     def forced(self, frames: Tensor, fed: Tensor, lengths: Lengths = None) -> Tensor:
-        memory, state = self.begin(frames, lengths)
-        steps = []
-        for embedded in self.embed(fed).split(1, 1):
-            state = self._advance(memory, state, embedded)
-            steps.append(state[0])
-        return self.classify(torch.cat(steps, 1))
+        fixed, _ = self.begin(frames, lengths)
+        with _full_precision(fed):
+            hidden = Unrolled.apply(self.embed(fed.T[..., None]) + self.gates.bias, *fixed)
+        return self.classify(hidden)
 
-    def _advance(self, memory: Memory, state: State, embedded: Tensor) -> State:
-        (frames, keys, present), (hidden, cell) = memory, state
-        # tanh(x) is 2 sigmoid(2x) - 1, a CPU is far faster at sigmoid, and softmax ignores the 1.
-        energy = 2 * self.score(keys.add(self.query(hidden)[:, :, None], alpha=2).sigmoid_())
-        if present is not None:
-            energy = energy.where(present, -torch.inf)
-        glimpse = (energy.softmax(2).to(frames.dtype) * frames).sum(2)
-        gates = self.gates(torch.cat([glimpse, hidden], 2)) + embedded
-        admit, keep, candidate, show = gates.chunk(4, 2)
-        cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
-        return show.sigmoid() * cell.tanh(), cell
+
+def _full_precision(tensor: Tensor) -> torch.autocast:
+    """Most of a step is too small to gain from half precision what the casts cost."""
+    return torch.autocast(tensor.device.type, enabled=False)
