@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from seqcal.models.outputs import Output
-from seqcal.models.strings import Similar
+from seqcal.models.strings import Similar, to_width
 
 
 class PSSR(nn.Module):
@@ -27,9 +27,12 @@ class PSSR(nn.Module):
         self.alpha, self.easy, self.hard, self.hardness = alpha, easy, hard, hardness
 
     def forward(self, output: Output, labels: Tensor, similar: Similar) -> Tensor:
-        surprise = output.surprise(labels)
+        width = max(labels.shape[-1], similar.strings.shape[-1])
+        listed = [to_width(labels[:, None], width), to_width(similar.strings, width)]
+        surprises = output.list_surprise(torch.cat(listed, 1))
+        surprise = surprises[:, 0]
         fit = output.per_token(surprise[:, None], labels[:, None])
-        regulariser = output.per_token(output.list_surprise(similar.strings), *similar)
+        regulariser = output.per_token(surprises[:, 1:], *similar)
         with torch.no_grad():
             sure = (-surprise).exp() if self.hardness == "target" else _own_confidence(output)
             weight = self.easy + (self.hard - self.easy) * (1 - sure) ** 2

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from seqcal.models.ctc_sums import fit, log_probabilities
 from seqcal.models.strings import lengths, needed_width, to_width, within
 
 
@@ -140,33 +141,10 @@ class FrameOutput(Output):
         return within(self.lengths, self.logits.shape[1])
 
     def list_surprise(self, strings: Tensor) -> Tensor:
-        samples, listed, width = strings.shape
-        frames = self.logits.shape[1]
-        flat = strings.flatten(0, 1)
-        sizes, present = lengths(flat), self.present.repeat_interleave(listed, 0)
-        available = present.sum(1)
-        # A string's alignments hold only blanks and its own tokens, so each gets an alphabet of
-        # just those, and the cost does not grow with the classes. ctc_loss wants it normalised.
-        alphabets = functional.pad(strings, (1, 0)).view(samples, 1, -1)
-        own = self.log_softmax.gather(2, alphabets.expand(-1, frames, -1))
-        own = own.transpose(0, 1).reshape(frames, -1, width + 1)
-        normalised = own.log_softmax(-1)
-        first_places = (flat[:, :, None] == flat[:, None, :]).to(torch.uint8).argmax(-1)
-        surprise = functional.ctc_loss(
-            normalised,
-            first_places + 1,
-            available,
-            sizes,
-            reduction="none",
-            zero_infinity=True,  # or else one impossible string makes every gradient NaN
-        )
-        surprise = surprise - (own[..., 0] - normalised[..., 0]).where(present.T, 0).sum(0)
-        return surprise.clamp(min=0).view(samples, listed).where(self.can_write(strings), torch.inf)
+        return log_probabilities(self.log_softmax, strings, self.present).neg().clamp(min=0)
 
     def can_write(self, strings: Tensor) -> Tensor:
-        """[samples, list]: whether there is a frame for each token, and a blank between twins."""
-        repeats = ((strings[..., 1:] == strings[..., :-1]) & (strings[..., 1:] != 0)).sum(-1)
-        return lengths(strings) + repeats <= self.present.sum(1, keepdim=True)
+        return fit(strings, self.present)
 
     def per_token(self, surprise: Tensor, strings: Tensor, counted: Tensor | None = None) -> Tensor:
         counted = torch.ones_like(surprise, dtype=torch.bool) if counted is None else counted
