@@ -10,6 +10,7 @@ from seqcal.models.strings import within
 from seqcal.models.transformer import feed_forward, position_codes
 
 LONGEST_TRAINING_CHUNK = 25  # a second of speech
+TRAINING_LENGTHS_APART = 32  # kernels are compiled for each length, and only so many are kept
 
 
 class ConformerShape(NamedTuple):
@@ -44,6 +45,9 @@ class Conformer(nn.Module):
 
     def forward(self, features: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """A quarter as many frames, and their lengths. Padding changes none of them."""
+        if self.training:
+            padding = (3 - features.shape[1]) % TRAINING_LENGTHS_APART  # subsampling drops 3
+            features = functional.pad(features, (0, 0, 0, padding))
         maps, lengths = self.subsample(features[:, None]), (lengths - 3) // 4
         frames = self.project(maps.permute(0, 2, 3, 1).flatten(2))
         count, width = frames.shape[1:]

@@ -61,9 +61,15 @@ class SpeechFront(nn.Module):
 def _resampled(features: Tensor, steps: Tensor, count: int) -> Tensor:
     """`count` rows of each sample, `steps` apart, interpolated linearly."""
     last = features.shape[1] - 1
-    places = (torch.arange(count, device=steps.device) * steps[:, None]).clamp(max=last)[..., None]
-    below, above = (features.take_along_dim(at.long(), 1) for at in (places, places.ceil()))
-    return below.lerp(above, places.frac())
+    places = (torch.arange(count, device=steps.device) * steps[:, None]).clamp(max=last)
+    rows, firsts = (
+        features.flatten(0, 1),
+        torch.arange(len(steps), device=steps.device) * (last + 1),
+    )
+    below, above = (
+        functional.embedding(firsts[:, None] + at.long(), rows) for at in (places, places.ceil())
+    )
+    return below.lerp_(above, places.frac()[..., None])
 
 
 def _unmasked(lengths: Tensor, size: int, widest: int) -> Tensor:

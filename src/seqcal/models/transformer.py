@@ -1,13 +1,18 @@
 """A transformer decoder as a head."""
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from seqcal.models.heads import Lengths, Memory, State, StepHead
 from seqcal.models.strings import within
+
+# Without flash attention, whose gradient in bfloat16 takes a CPU several times as long.
+TRAINING_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class DecoderShape(NamedTuple):
@@ -95,9 +100,10 @@ class _Attention(nn.Module):
             part.unflatten(2, (self.heads, -1)).transpose(1, 2)
             for part in (self.query(tokens), *offered.chunk(2, 2))
         )
-        seen = functional.scaled_dot_product_attention(
-            queries, keys, values, present, is_causal=causal
-        )
+        with sdpa_kernel(TRAINING_KERNELS) if self.training else nullcontext():
+            seen = functional.scaled_dot_product_attention(
+                queries, keys, values, present, is_causal=causal
+            )
         return self.merge(seen.transpose(1, 2).flatten(2))
 
 

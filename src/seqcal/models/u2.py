@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from torch import Tensor, nn
 
 from seqcal.data.media import MediumName
-from seqcal.data.speech.audio import inspect
+from seqcal.data.speech.audio import stated_seconds
 from seqcal.models.conformer import Conformer, ConformerShape
 from seqcal.models.filterbanks import Filterbanks
 from seqcal.models.heads import CtcHead
@@ -75,7 +75,7 @@ class U2(Recognizer):
         return self.head.get_submodule(self.read_by)
 
     def room_for(self, data: bytes) -> float:
-        return max(inspect(data) / SECONDS_A_PLACE, 1)
+        return max(stated_seconds(data) / SECONDS_A_PLACE, 1)
 
     def encode(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         return self.encoder(*self.front(inputs))

@@ -1,6 +1,7 @@
 """From the bytes of an audio file to a waveform, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import NamedTuple
 
@@ -25,14 +26,26 @@ class Audio(NamedTuple):
         return len(self.waveform) / self.rate
 
 
-def decode(data: bytes) -> Audio:
+@contextmanager
+def _opened(data: bytes) -> Iterator[soundfile.SoundFile]:
     try:
         with soundfile.SoundFile(BytesIO(data)) as file:
             if file.frames > LONGEST_SECONDS * file.samplerate:
                 raise UnusableError(f"longer than {LONGEST_SECONDS} seconds")
-            channels = file.read(dtype="float32", always_2d=True)
+            yield file
     except soundfile.SoundFileError:
         raise InputError("not audio that can be decoded") from None
+
+
+def stated_seconds(data: bytes) -> float:
+    """From the header alone."""
+    with _opened(data) as file:
+        return file.frames / file.samplerate
+
+
+def decode(data: bytes) -> Audio:
+    with _opened(data) as file:
+        channels = file.read(dtype="float32", always_2d=True)
     if not channels.size or not np.isfinite(channels).all():
         raise InputError("the audio is empty, or holds values that are not numbers")
     return Audio(channels.mean(1), file.samplerate)
