@@ -1,11 +1,12 @@
 # The paper's three benchmarks at full scale. It needs GPUs, and days. docs/paper.md says which of
 # these settings are the paper's and which are inferred. What data_root lacks is downloaded, or
 # listed before the run starts if it must be fetched by hand.
-#   snakemake --cores 16 --resources gpu=1 --configfile config/paper.yaml --config data_root=DIR
+#   snakemake --profile workflow/profiles/gpu --configfile config/paper.yaml --config data_root=DIR
 name: paper
 seed: 1111
 device: cuda
 threads: 8
+checkpoint_seconds: 900
 
 benchmarks:
   english:
