@@ -6,7 +6,7 @@ import pytest
 
 from seqcal.data.images import encode
 from seqcal.data.lmdb_tree import LmdbTree
-from seqcal.data.overlap import Overlap
+from seqcal.data.overlap import MOST_ALIGNED, Overlap
 from seqcal.data.source import Sample
 from seqcal.text import Alphabet
 
@@ -35,6 +35,12 @@ def tested():
 )
 def test_a_fresh_crop_of_a_tested_photograph_is_found(tested, box):
     assert sample(photograph()[box]) in tested
+
+
+def test_a_fresh_crop_is_found_behind_more_like_it_than_are_aligned():
+    words = [f"MARK{number}" for number in range(2 * MOST_ALIGNED)]
+    tested = Overlap(sample(photograph(word)[BOX]) for word in (*words, "Market"))
+    assert sample(photograph()[28:88, 25:220]) in tested
 
 
 def test_a_smaller_copy_is_found(tested):

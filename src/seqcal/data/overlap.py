@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,6 +15,10 @@ from seqcal.data.source import Sample
 # lie other shots of the same sign, and from about 0.93 down the same word on other signs.
 MIN_LIKENESS = 0.95
 MAX_COLOUR_GAP = 30  # between mean colours, in levels of 255; spares most pairs the alignment
+# Unbounded, a common label's pairs grow as the square of the data. On the English sets a sample
+# has at most 50 candidates, and its match is among the nearest 15.
+MOST_ALIGNED = 64
+SKETCH = (6, 2)
 
 WIDTH, HEIGHT = 96, 32
 MARGIN_X, MARGIN_Y = 12, 5  # left out of the comparison, since two crops differ at their edges
@@ -24,9 +27,20 @@ BLUR_SCHEDULES = ((15, 3), (5,))
 STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 
 
-class _Thumbnail(NamedTuple):
-    pixels: MatLike
-    mean_colour: MatLike
+class _Thumbnails:
+    """Of the test samples that have one label."""
+
+    def __init__(self, files: list[bytes]) -> None:
+        self._pixels = list(map(_thumbnail, files))
+        self._colours = np.array(list(map(cv2.mean, self._pixels)))
+        self._sketches = np.array(list(map(_sketch, self._pixels)))
+
+    def like(self, ours: MatLike) -> list[MatLike]:
+        """Those that are worth aligning with it, the nearest first."""
+        gaps = np.abs(self._colours - cv2.mean(ours)).max(axis=1)
+        distances = np.abs(self._sketches - _sketch(ours)).sum(axis=1)
+        order = distances.argsort(kind="stable")
+        return [self._pixels[n] for n in order[gaps[order] <= MAX_COLOUR_GAP][:MOST_ALIGNED]]
 
 
 class Overlap:
@@ -36,27 +50,30 @@ class Overlap:
         self._files: dict[str, list[bytes]] = defaultdict(list)
         for sample in test:
             self._files[sample.label].append(sample.data)
-        self._thumbnails: dict[str, list[_Thumbnail]] = {}
+        self._thumbnails: dict[str, _Thumbnails] = {}
 
     def __contains__(self, sample: object) -> bool:
         if not isinstance(sample, Sample) or sample.label not in self._files:
             return False
         if sample.label not in self._thumbnails:
-            self._thumbnails[sample.label] = list(map(_thumbnail, self._files[sample.label]))
+            self._thumbnails[sample.label] = _Thumbnails(self._files[sample.label])
         ours = _thumbnail(sample.data)
-        return any(_same_picture(ours, theirs) for theirs in self._thumbnails[sample.label])
+        candidates = self._thumbnails[sample.label].like(ours)
+        return any(_same_picture(ours, theirs) for theirs in candidates)
 
 
-def _thumbnail(data: bytes) -> _Thumbnail:
-    pixels = cv2.resize(decode(data), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-    return _Thumbnail(pixels, np.array(cv2.mean(pixels)))
+def _thumbnail(data: bytes) -> MatLike:
+    return cv2.resize(decode(data), (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
 
 
-def _same_picture(ours: _Thumbnail, theirs: _Thumbnail) -> bool:
-    if np.abs(ours.mean_colour - theirs.mean_colour).max() > MAX_COLOUR_GAP:
-        return False
-    whole = ours.pixels.astype(np.float32)
-    middle = theirs.pixels[MARGIN_Y:-MARGIN_Y, MARGIN_X:-MARGIN_X].astype(np.float32)
+def _sketch(thumbnail: MatLike) -> MatLike:
+    """So coarse that a fresh crop hardly changes it."""
+    return cv2.resize(thumbnail, SKETCH, interpolation=cv2.INTER_AREA).astype(np.int16).ravel()
+
+
+def _same_picture(ours: MatLike, theirs: MatLike) -> bool:
+    whole = ours.astype(np.float32)
+    middle = theirs[MARGIN_Y:-MARGIN_Y, MARGIN_X:-MARGIN_X].astype(np.float32)
     return any(_likeness(view, middle) >= MIN_LIKENESS for view in _aligned(whole, middle))
 
 
