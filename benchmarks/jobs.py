@@ -48,14 +48,13 @@ def read_jobs(results: Path) -> list[Job]:
         name = path.relative_to(results / "timings")
         (timing,) = csv.DictReader(path.read_text().splitlines(), delimiter="\t")
         log = (results / "logs" / name.with_suffix(".log")).read_text()
-        start_up = _bare_start() + imports_seconds(log)
-        peak = float(timing["max_rss"].replace("NA", "0"))
-        jobs.append(Job(name.parts[0].removesuffix(".tsv"), float(timing["s"]), start_up, peak))
+        rule, peak = name.parts[0].removesuffix(".tsv"), timing["max_rss"].replace("NA", "0")
+        jobs.append(Job(rule, float(timing["s"]), start_up(log), float(peak)))
     return jobs
 
 
-def imports_seconds(log: str) -> float:
-    return sum(map(int, IMPORT_TIME.findall(log))) / 1e6
+def start_up(log: str) -> float:
+    return _bare_start() + sum(map(int, IMPORT_TIME.findall(log))) / 1e6
 
 
 @cache

@@ -28,7 +28,7 @@ def make(folder: Path) -> Run:
     def run() -> None:
         jobs.run(["make", *installed, f"CORES={CORES}"], folder)
         (report,) = folder.glob("reports/*")
-        print(start_up(jobs.read_jobs(folder / "results" / report.name)))
+        print(start_up_share(jobs.read_jobs(folder / "results" / report.name)))
         for model in read_study(report).models:
             accuracy = model.scores(BASE)["accuracy"]
             assert accuracy
@@ -37,7 +37,7 @@ def make(folder: Path) -> Run:
     return run
 
 
-def start_up(done: list[jobs.Job]) -> str:
+def start_up_share(done: list[jobs.Job]) -> str:
     total, lost = sum(job.seconds for job in done), sum(job.start_up for job in done)
     result = "met" if lost < MOST_START_UP * total else "missed"
     return (
