@@ -17,7 +17,7 @@ rule prepare:
     priority: 3
     conda:
         ENVIRONMENT
-    threads: lambda wildcards: 16 if wildcards.store.startswith("train") else 1
+    threads: lambda wildcards: plan.processes[wildcards.store]
     resources:
         mem_mb=lambda wildcards, threads, attempt: (3000 + 1000 * threads) * attempt,
         runtime=minutes(240),

@@ -16,6 +16,7 @@ from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.parts import Corruption
 
 CUT_INTO_FUDAN = ("rctw", "rects", "lsvt", "art", "ctw")
+MOST_PROCESSES = 16
 
 
 class Condition(NamedTuple):
@@ -39,6 +40,8 @@ class DataPlan:
         self._downloads = downloads
         self._layout = layout
         self._jobs: dict[str, Job] = {}
+        self.processes: dict[str, int] = {}
+        """That each prepared store can keep busy."""
         self.stores = {name: self._plan(each) for name, each in experiment.benchmarks.items()}
 
     def job(self, store: str) -> Job:
@@ -129,9 +132,18 @@ class DataPlan:
         stamps = [reader.stamp for reader in readers]
         unpacked = sorted({reader.unpacked for reader in readers if reader.unpacked})
         job = Job("prepare", {"tested": tested, "unpacked": unpacked}, settings, uses, stamp=stamps)
-        return self._layout.store.format(store=self._register(split, job))
+        store = self._register(split, job)
+        self.processes[store] = _processes(readers) if split == "train" else 1
+        return self._layout.store.format(store=store)
 
     def _register(self, prefix: str, job: Job) -> str:
         name = f"{prefix}-{digest([job.inputs, job.settings, job.code])}"
         self._jobs[name] = job
         return name
+
+
+def _processes(readers: list[Placed]) -> int:
+    """One a part. Only synthetic data's parts can be counted without reading it."""
+    if not all(reader.source.synthetic for reader in readers):
+        return MOST_PROCESSES
+    return min(sum(1 for r in readers for _ in r.source.parts(r.root)), MOST_PROCESSES)

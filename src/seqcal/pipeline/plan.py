@@ -34,6 +34,7 @@ class Plan:
         }
         self.unpack = Jobs(downloads.unpack)
         self.store = Jobs(data.job)
+        self.processes = data.processes
         self.prepared = [
             s for each in data.stores.values() for s in (each.train, each.validation, each.test)
         ]
