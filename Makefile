@@ -23,4 +23,5 @@ lint: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --editable '.[dev]'
+	$(BIN)/python -m compileall -q src  # or, with PYTHONDONTWRITEBYTECODE, every job would
 	touch $@
