@@ -67,6 +67,7 @@ localrules:
 rule all:
     input:
         paths.report,
+        paths.tables,
 
 
 include: "workflow/rules/download.smk"
