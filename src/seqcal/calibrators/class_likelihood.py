@@ -6,31 +6,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
-from seqcal.metrics.samples import Floats, Integers
+from seqcal.metrics.samples import Integers
 from seqcal.scores import ClassLogits
 from seqcal.scores.arrays import as_integers, check_within
-from seqcal.scores.softmax import BLOCK
+from seqcal.scores.softmax import UNDERFLOW
 
 BOUND = 100.0
-PROBE = 0.01
-"""The share of 1/T over which slopes are taken. A step that small leaves an error of its square."""
+LAST_STEP = 0.01
+"""As a share of 1/T. A step that small leaves an error of its square."""
 WARM_UP_ITEMS = 4000
 
 
 def likeliest_temperature(logits: ClassLogits, labels: ArrayLike) -> tuple[float, bool]:
     """The temperature, and whether it is at a bound. Its log loss never exceeds that of T = 1."""
-    gaps = _gaps(logits, checked_labels(logits, labels))
+    gaps = logits.shortfall(checked_labels(logits, labels))
     # A label with no probability at all has an infinite loss at every temperature.
-    possible = np.flatnonzero(np.isfinite(gaps))
+    possible = np.flatnonzero(gaps < -UNDERFLOW * BOUND)
     if not len(possible):
         return 1.0, False
     logits, gaps = logits[possible], gaps[possible]
-    inverse = 1.0
+    inverse, mean_gap = 1.0, float(gaps.mean())
     if (stride := len(gaps) // WARM_UP_ITEMS) > 1:
         few = np.lexsort((logits.log_confidence(), gaps))[stride // 2 :: stride]
-        inverse = _newton(logits[few], gaps[few].mean(), inverse)
-    inverse = _newton(logits, gaps.mean(), inverse)
-    if _loss(logits, gaps.mean(), inverse) >= _loss(logits, gaps.mean(), 1.0):
+        inverse = _newton(logits[few], float(gaps[few].mean()), inverse)
+    inverse = _newton(logits, mean_gap, inverse)
+    if _loss(logits, mean_gap, inverse) >= _loss(logits, mean_gap, 1.0):
         return 1.0, False
     return 1 / inverse, inverse in (1 / BOUND, BOUND)
 
@@ -43,16 +43,6 @@ def checked_labels(logits: ClassLogits, labels: ArrayLike) -> Integers:
     return classes
 
 
-def _gaps(logits: ClassLogits, labels: Integers) -> Floats:
-    """How far each label's logit lies below the highest."""
-    gaps, wrong = np.zeros(len(labels)), np.flatnonzero(logits.predicted != labels)
-    for rows in np.array_split(wrong, 1 + len(wrong) * logits.classes // BLOCK):
-        chances = logits[rows].probabilities(BOUND)  # flat enough not to underflow
-        with np.errstate(divide="ignore"):
-            gaps[rows] = BOUND * np.log(chances.max(1) / chances[range(len(rows)), labels[rows]])
-    return gaps
-
-
 def _loss(logits: ClassLogits, mean_gap: float, inverse: float) -> float:
     return float(inverse * mean_gap - logits.log_confidence(1 / inverse).mean())
 
@@ -62,13 +52,12 @@ def _newton(logits: ClassLogits, mean_gap: float, inverse: float) -> float:
     if not mean_gap:  # with every answer right, sharper is always better
         return BOUND
     low, high = 1 / BOUND / 2, BOUND * 2
-    while high > low * (1 + PROBE**2):
-        reach = PROBE * inverse
-        below, here, above = (_loss(logits, mean_gap, inverse + at * reach) for at in (-1, 0, 1))
-        low, high = (low, inverse) if above > below else (inverse, high)
-        bend = above - 2 * here + below
-        target = inverse - reach * (above - below) / (2 * bend) if bend > 0 else 0
-        if abs(target - inverse) < reach:
+    while high > low * (1 + LAST_STEP**2):
+        expected, bend = (float(each.mean()) for each in logits.shortfall_moments(1 / inverse))
+        slope = mean_gap - expected
+        low, high = (low, inverse) if slope > 0 else (inverse, high)
+        target = inverse - slope / bend if bend > 0 else 0
+        if abs(target - inverse) < LAST_STEP * inverse:
             inverse = target
             break
         inverse = target if low < target < high else sqrt(low * high)

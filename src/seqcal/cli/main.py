@@ -1,5 +1,8 @@
 """Gathers the subcommands. Each imports its heavy libraries itself, so that none slows another."""
 
+import atexit
+import gc
+
 import typer
 
 from seqcal.cli.apply import apply
@@ -23,5 +26,8 @@ for command in (recognize, evaluate, calibrate, apply, audit, pages):
 
 
 def main() -> None:
+    # Searching the libraries' own objects for garbage would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     with exit_on_input_error():
         app()

@@ -9,6 +9,7 @@ import numpy as np
 
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Floats, Integers, Samples, check_choice, check_count
+from seqcal.metrics.surplus import equal_mass_surplus, equal_range_surplus
 
 Scheme = Literal["equal_range", "equal_mass"]
 Proxy = Literal["mean", "lower", "center", "upper"]
@@ -59,6 +60,17 @@ class Binning:
         if np.shape(self.within) != (2,) or not 0 <= self.within[0] < self.within[1] <= 1:
             raise InputError(f"within is {self.within}, and must be a range such as (0.5, 1)")
 
+    def error(self, samples: Samples, p: float) -> float:
+        """Of samples in any order. The usual settings need no sort."""
+        if (p, *self.within, self.proxy, self.closed) != (1, 0, 1, "mean", "right"):
+            return self.split(samples.sorted_by_size()).error(p)
+        total = len(samples.correct)
+        if self.scheme == "equal_range":
+            surplus = equal_range_surplus(samples, self.bins)
+        else:
+            surplus = equal_mass_surplus(samples, self._run_starts(total) - 1)
+        return float(np.abs(surplus).sum()) / total
+
     def rows(self, samples: Samples) -> slice:
         """The ranked samples in the operating range, which includes both its ends."""
         start = np.searchsorted(samples.confidence, self.within[0], side="left")
@@ -90,9 +102,13 @@ class Binning:
         )
 
     def _quantiles(self, confidence: Floats) -> Floats:
-        """Edges between runs of equal size, the longer ones first. Each is a sample's own score."""
-        runs = min(self.bins, len(confidence))
-        size, longer = divmod(len(confidence), runs)
-        starts = np.arange(1, runs) * size + np.minimum(np.arange(1, runs), longer)
+        """Each edge is a sample's own score."""
+        starts = self._run_starts(len(confidence))
         inner = confidence[starts - 1 if self.closed == "right" else starts]
         return np.concatenate([self.within[:1], inner, self.within[1:]])
+
+    def _run_starts(self, total: int) -> Integers:
+        """The ranks between runs of equal size, the longer ones first."""
+        runs = min(self.bins, total)
+        size, longer = divmod(total, runs)
+        return np.arange(1, runs) * size + np.minimum(np.arange(1, runs), longer)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
 from seqcal.metrics.binning import Binning, Bins, Proxy, Scheme, Side
-from seqcal.metrics.samples import Floats, Integers, ranked
+from seqcal.metrics.samples import Floats, Integers, checked, ranked
 
 
 class Reliability(NamedTuple):
@@ -38,7 +38,7 @@ def ece(
     accuracy to its `proxy`, and the gaps are combined by their p-norm.
     """
     check_power(p)
-    return Binning(bins, scheme, within, proxy, closed).split(ranked(confidence, correct)).error(p)
+    return Binning(bins, scheme, within, proxy, closed).error(checked(confidence, correct), p)
 
 
 def ace(confidence: ArrayLike, correct: ArrayLike, bins: int = 15) -> float:

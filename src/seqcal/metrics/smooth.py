@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqcal.metrics.binning import Binning, Bins
 from seqcal.metrics.intervals import Estimate, Resampling
-from seqcal.metrics.samples import Floats, Samples, ranked
+from seqcal.metrics.samples import Floats, Samples, checked
+from seqcal.metrics.surplus import bin_numbers, equal_range_surplus
 
 CELLS = 2048
 # As in relplot, no kernel is narrower.
@@ -16,15 +16,15 @@ NOISE_CELLS = 512
 
 def smooth_ece(confidence: ArrayLike, correct: ArrayLike) -> float:
     """The mean gap after smoothing, at the one bandwidth that equals the result."""
-    return _error_and_width(Binning(CELLS).split(ranked(confidence, correct)))[0]
+    return _error_and_width(_surplus(checked(confidence, correct)))[0]
 
 
 def smooth_estimate(samples: Samples, plan: Resampling) -> Estimate:
     """Noise adds at most its own smoothed size, which gives the lower end."""
-    bins, total = Binning(CELLS).split(samples), len(samples.confidence)
-    value, width = _error_and_width(bins)
-    cells, residual = np.repeat(bins.number, bins.size), samples.correct - samples.confidence
-    slopes = _smoothed(np.sign(_smoothed(_surplus(bins), width)), width)
+    surplus, total = _surplus(samples), len(samples.confidence)
+    value, width = _error_and_width(surplus)
+    cells, residual = bin_numbers(samples.confidence, CELLS), samples.correct - samples.confidence
+    slopes = _smoothed(np.sign(_smoothed(surplus, width)), width)
     margin = plan.z * plan.standard_error(slopes[cells] * residual)
 
     cells //= CELLS // NOISE_CELLS
@@ -41,8 +41,7 @@ def smooth_estimate(samples: Samples, plan: Resampling) -> Estimate:
     return plan.bounded(value, value - inflation / total, high)
 
 
-def _error_and_width(bins: Bins) -> tuple[float, float]:
-    surplus = _surplus(bins) / bins.size.sum()
+def _error_and_width(surplus: Floats) -> tuple[float, float]:
     narrow, wide = LEAST_WIDTH, 1.0
     for _ in range(BISECTIONS):
         width = (narrow + wide) / 2
@@ -51,8 +50,8 @@ def _error_and_width(bins: Bins) -> tuple[float, float]:
     return min(error, 1.0), width
 
 
-def _surplus(bins: Bins) -> Floats:
-    return np.bincount(bins.number, bins.surplus, CELLS).astype(np.float64)
+def _surplus(samples: Samples) -> Floats:
+    return equal_range_surplus(samples, CELLS) / len(samples.correct)
 
 
 def _noise_size(sources: Floats, width: float, plan: Resampling) -> float:

@@ -34,6 +34,14 @@ class ClassLogits(Logits):
     def log_confidence(self, temperature: Temperatures = 1.0) -> Floats:
         return self._softmax.log_top(self._items, one_temperature(temperature))
 
+    def shortfall(self, classes: Integers) -> Floats:
+        """How far the logit of each item's class lies below its highest."""
+        return self._softmax.shortfall(self._items, classes)
+
+    def shortfall_moments(self, temperature: float) -> tuple[Floats, Floats]:
+        """Its mean and variance for each item, were the class drawn at that temperature."""
+        return self._softmax.shortfall_moments(self._items, temperature)
+
     def features(self) -> dict[str, Floats]:
         # Energy is left out, so that logits and log-probabilities calibrate alike.
         return {name: log_odds(self.score(name)) for name in ("margin", "entropy")}

@@ -16,6 +16,7 @@ SCALES = get_args(Scale)
 BLOCK = 1 << 17  # values; a block stays in the processor's cache
 FEW_CLASSES = 128  # up to here, float64 costs little
 SUM_TOLERANCE = 0.02  # bfloat16 keeps under three digits
+UNDERFLOW = -746  # its exponential is 0
 
 
 class Softmax:
@@ -58,6 +59,23 @@ class Softmax:
             return -np.log1p(np.exp(gaps, out=gaps).sum(1).astype(np.float64))
 
         return self._over_rivals("top", rows, compute, temperature)
+
+    def shortfall(self, rows: Integers, columns: Integers) -> Floats:
+        """How far the logit of one class for each row lies below the highest."""
+        return -self._gaps(self._values[rows, columns], self._top[rows], 1.0, np.float64)
+
+    def shortfall_moments(self, rows: Integers, temperature: float) -> tuple[Floats, Floats]:
+        """Each row's mean and variance of the shortfall, for a class drawn from the softmax."""
+        sums = np.empty((3, len(rows)))
+        for place, block in self._blocks(rows):
+            top = self._top[block, None]
+            gaps = self._gaps(self._values[block], top, temperature, self._precision)
+            weights = np.exp(gaps.clip(min=UNDERFLOW, out=gaps))  # or a mask would give 0 * -inf
+            sums[0, place] = weights.sum(1)
+            weights *= gaps
+            sums[1:, place] = weights.sum(1), np.vecdot(weights, gaps)
+        mean, square = sums[1:] / sums[0]
+        return -temperature * mean, temperature**2 * (square - mean**2)
 
     def probabilities(self, rows: Integers, temperature: float) -> Floats:
         result = np.empty((len(rows), self.classes))
