@@ -14,6 +14,7 @@ from seqcal.data.source import Sample
 from seqcal.data.store import Store
 from seqcal.hardware import pick_device
 from seqcal.models import folder as model_folder
+from seqcal.models.convolutions import fold_batch_norms
 from seqcal.models.decoding import decode
 from seqcal.predictions import write_predictions
 from seqcal.reading import Reading
@@ -28,6 +29,7 @@ Scored = tuple[Reading, Mapping[str, NDArray[np.float64]]]
 class Reader:
     def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
         self.model, self.card = model_folder.load(folder)
+        fold_batch_norms(self.model)
         self.device = pick_device(device, self.model.medium)
         self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.decoding = decoding

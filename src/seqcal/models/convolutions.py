@@ -1,8 +1,12 @@
 """The convolutional parts from which the published encoders are built."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from torch import Tensor, nn
+from torch.nn.utils import fuse_conv_bn_eval
+
+from seqcal.models.winograd import LEAST_CHANNELS, WinogradConvolution
 
 Pair = int | tuple[int, int]
 
@@ -18,7 +22,11 @@ def convolution(
     relu: bool = True,
 ) -> nn.Sequential:
     """A convolution with batch norm, or else with a bias, and then ReLU."""
-    convolve = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=not norm)
+    convolve: nn.Conv2d
+    if (kernel, stride, padding) == (3, 1, 1) and min(inputs, outputs) >= LEAST_CHANNELS:
+        convolve = WinogradConvolution(inputs, outputs, bias=not norm)
+    else:
+        convolve = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=not norm)
     nn.init.kaiming_normal_(convolve.weight)
     if convolve.bias is not None:
         nn.init.zeros_(convolve.bias)
@@ -28,6 +36,15 @@ def convolution(
     if relu:
         layers.append(nn.ReLU(inplace=True))
     return layers
+
+
+def fold_batch_norms(model: nn.Module) -> None:
+    """For inference: a batch norm that follows a convolution becomes part of its weights."""
+    for layers in [each for each in model.modules() if type(each) is nn.Sequential]:
+        for at, (convolve, norm) in enumerate(pairwise(list(layers))):
+            plain = type(convolve) in (nn.Conv2d, WinogradConvolution)
+            if plain and type(norm) is nn.BatchNorm2d and norm.track_running_stats:
+                layers[at], layers[at + 1] = fuse_conv_bn_eval(convolve, norm), nn.Identity()
 
 
 class ResidualBlock(nn.Module):
