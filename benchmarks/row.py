@@ -25,6 +25,7 @@ class Side:
     options: Mapping[str, Any] = field(default_factory=dict)
     package: str | None = None  # whose version is reported
     checkout: str | None = None  # the variable that names a Git checkout to import from
+    variables: Mapping[str, str] = field(default_factory=dict)  # for its process
 
 
 def ours(task: Callable[..., Run], name: str = "seqcal", **options: Any) -> Side:

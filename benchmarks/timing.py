@@ -29,7 +29,7 @@ class Worker:
         python = side.environment.python() if side.environment else sys.executable
         checkout = side.checkout and str(Path(os.environ[side.checkout]).resolve())
         imports = [str(BENCHMARKS.parent), checkout, os.environ.get("PYTHONPATH")]
-        variables = os.environ | dict.fromkeys(THREAD_LIMITS, str(threads))
+        variables = os.environ | dict.fromkeys(THREAD_LIMITS, str(threads)) | side.variables
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, imports))
         arguments = [side.task, str(folder), json.dumps(side.options), side.package or ""]
         self.process = subprocess.Popen(
