@@ -122,10 +122,19 @@ def _references_of(
         documents = [Document(page, ()) for page in pages]
 
     parts = Counter(document.id for document in documents)
-    found = [
-        list(_rows_of_part(rows.get(ids.get(d.id, ""), []), d, parts[d.id], references))
-        for d in documents
-    ]
+    by_part: dict[tuple[str, str | None], list[Row]] = defaultdict(list)
+    for name, each in rows.items():
+        for row in each:
+            by_part[name, row["part"]].append(row)
+
+    def rows_of(document: Document) -> list[Row]:
+        name = ids.get(document.id, "")
+        own = rows.get(name, [])
+        if document.part is not None and (name, None) not in by_part:
+            own = by_part.get((name, document.part), [])  # spares each page a search of them all
+        return list(_rows_of_part(own, document, parts[document.id], references))
+
+    found = [rows_of(document) for document in documents]
     if not any(found):
         raise references.unmatched(titles(documents)[0])
     taken = {id(row) for each in found for row in each}

@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqcal.metrics.samples import Floats
 from seqcal.readers.recognisers.documents import Piece
+from seqcal.readers.recognisers.overlaps import Extents, nearest_spans, sharing
 from seqcal.readers.references.regions import Region
 
 # Two regions are at one place where they share this much of the smaller one.
 LEAST_SHARE = 0.5
-# Whisper gives some words no duration.
-LEAST_SIZE = 1e-6
 
 
 class Place(NamedTuple):
@@ -29,15 +27,10 @@ def without_ignored(lines: Sequence[Piece], regions: Sequence[Region]) -> list[P
     """The lines, less the words (or wordless lines) that lie most in a region not to be scored."""
     if not any(region.ignored for region in regions) or not _comparable(lines, regions):
         return list(lines)
-    kept = []
+    kept, skipped = [], iter(_ignored([p for line in lines for p in line.words or [line]], regions))
     for line in lines:
         parts = line.words or [line]
-        shares = _shares(parts, regions)
-        scored = [
-            part
-            for part, row in zip(parts, shares, strict=True)
-            if row.max() < LEAST_SHARE or not all(regions[i].ignored for i in _best(row))
-        ]
+        scored = [part for part in parts if not next(skipped)]
         if len(scored) == len(parts):
             kept.append(line)
         elif scored:
@@ -56,19 +49,21 @@ def places(pieces: Sequence[Piece], regions: Sequence[Region]) -> list[Place]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    linked = _shares(pieces, regions) >= LEAST_SHARE
+    these, those = _extents(pieces), _extents(regions)
+    rows, columns, shares = sharing(these, those)
+    rows, columns = rows[shares >= LEAST_SHARE], columns[shares >= LEAST_SHARE]
     if timed:
         # Times are rough, so a word between two segments belongs to the nearer.
-        nearest = _overlaps(_extents(pieces), _extents(regions))[..., 0].argmax(axis=1)
-        linked[np.arange(len(pieces)), nearest] = True
-    rows, columns = np.nonzero(linked)
+        rows = np.append(rows, np.arange(len(pieces)))
+        columns = np.append(columns, nearest_spans(these, those))
     count = len(pieces) + len(regions)
     graph = coo_array((np.ones(len(rows)), (rows, len(pieces) + columns)), shape=(count, count))
     labels = connected_components(graph, directed=False)[1].tolist()
 
     order = list(range(len(regions)))
     if not timed:
-        first = np.where(linked.any(axis=0), linked.argmax(axis=0), len(pieces)).tolist()
+        first = np.full(len(regions), len(pieces))
+        np.minimum.at(first, columns, rows)
         hosts = [*pieces, None]
         order.sort(key=lambda at: (first[at], _along(hosts[first[at]], regions[at])))
     found: dict[int, Place] = defaultdict(lambda: Place([], []))
@@ -96,24 +91,14 @@ def _comparable(pieces: Sequence[Piece], regions: Sequence[Region]) -> bool:
     return bool(pieces and regions) and sizes in ({2}, {4})
 
 
-def _best(shares: Floats) -> list[int]:
-    return np.flatnonzero(shares == shares.max()).tolist()
+def _ignored(pieces: Sequence[Piece], regions: Sequence[Region]) -> list[bool]:
+    """Whether each lies in a region not to be scored, and more so than in any other."""
+    rows, columns, shares = sharing(_extents(pieces), _extents(regions))
+    kinds = np.array([region.ignored for region in regions], dtype=int)
+    in_scored, in_ignored = most = np.zeros((2, len(pieces)))
+    np.maximum.at(most, (kinds[columns], rows), shares)
+    return ((in_ignored >= LEAST_SHARE) & (in_ignored > in_scored)).tolist()
 
 
-def _extents(things: Sequence[Piece] | Sequence[Region]) -> Floats:
-    """Shaped (things, low or high, dimensions)."""
-    extents = np.array([each.extent for each in things], dtype=float).reshape(len(things), 2, -1)
-    extents[:, 1] = np.maximum(extents[:, 1], extents[:, 0] + LEAST_SIZE)
-    return extents
-
-
-def _overlaps(these: Floats, those: Floats) -> Floats:
-    """For each pair and dimension. A gap is negative."""
-    low = np.maximum(these[:, None, 0], those[None, :, 0])
-    return np.minimum(these[:, None, 1], those[None, :, 1]) - low
-
-
-def _shares(pieces: Sequence[Piece], regions: Sequence[Region]) -> Floats:
-    these, those = _extents(pieces), _extents(regions)
-    sizes = [(each[:, 1] - each[:, 0]).prod(axis=1) for each in (these, those)]
-    return _overlaps(these, those).clip(0).prod(axis=2) / np.minimum.outer(*sizes)
+def _extents(things: Sequence[Piece] | Sequence[Region]) -> Extents:
+    return Extents.of(each.extent for each in things)
