@@ -7,6 +7,7 @@ import numpy as np
 from seqcal.metrics.binning import Binning
 from seqcal.metrics.intervals import Estimate, Resampling
 from seqcal.metrics.samples import Floats, Integers
+from seqcal.metrics.surplus import bin_numbers
 
 # Noise doesn't inflate a gap of this many standard errors, since it can't change its sign.
 CLEAR = 3.0
@@ -20,13 +21,13 @@ def class_gap_estimate(
     plan: Resampling,
 ) -> Estimate:
     """The size-weighted mean gap, when each class's probability is binned on its own rows."""
-    edges, influence = binning.even_edges()[1:], np.zeros(len(labels))
+    influence = np.zeros(len(labels))
     gaps, inflation, judged = 0.0, 0.0, 0
     for number, rows in enumerate(rows_by_class):
         promised = np.ascontiguousarray(probabilities[rows, number])
         if not len(promised):
             continue
-        cells, residual = np.searchsorted(edges, promised), (labels[rows] == number) - promised
+        cells, residual = bin_numbers(promised, binning.bins), (labels[rows] == number) - promised
         surplus = np.bincount(cells, residual).astype(np.float64)
         influence[rows] += np.sign(surplus)[cells] * residual
         gaps += np.abs(surplus).sum()

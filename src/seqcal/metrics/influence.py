@@ -11,10 +11,9 @@ from seqcal.metrics.samples import Floats
 
 
 def ranking_statistics(errors: Errors) -> Iterator[tuple[str, Linear]]:
-    """One at a time, since each is as large as the data. Graded losses have no AUROC."""
+    """Each overwrites the last, since it is as large as the data. Graded losses have no AUROC."""
     influence = _on_aurc(errors)
     yield "aurc", Linear(errors.aurc, influence)
-    influence = influence.copy()
     influence[errors.rows] -= _on_oracle(errors)
     yield "e_aurc", Linear(errors.e_aurc, influence)
     share = errors.loss / errors.total
@@ -44,7 +43,7 @@ def _on_auroc(errors: Errors, on_augrc: Floats) -> Floats:
     auroc, rate = errors.auroc, len(errors.rows) / errors.total
     if isnan(auroc):
         return np.zeros(errors.total)
-    influence = -on_augrc
+    influence = np.negative(on_augrc, out=on_augrc)
     influence[errors.rows] += rate + (1 - auroc) * (1 - 2 * rate)
     influence /= rate * (1 - rate)
     return influence

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
 from seqcal.metrics.bin_noise import Residuals, group_noise, item_noise
-from seqcal.metrics.binning import Binning
 from seqcal.metrics.calibration import ece
 from seqcal.metrics.groups import grouped
 from seqcal.metrics.influence import ranking_statistics
@@ -17,7 +16,8 @@ from seqcal.metrics.losses import Losses
 from seqcal.metrics.proper import squared_errors
 from seqcal.metrics.ranking import Errors
 from seqcal.metrics.ranking_intervals import unseen_step
-from seqcal.metrics.samples import Floats, Samples, checked
+from seqcal.metrics.samples import Floats, Samples, check_count, checked
+from seqcal.metrics.surplus import bin_numbers
 
 # A bin's gap within this many standard errors of 0 may be all noise.
 DOUBT = 2.0
@@ -40,6 +40,7 @@ def paired_difference(
     Each is a `(confidence, correct)` pair, on the same samples in the same order. Margins are
     normal scores times a spread, so a level such as 0.999 needs no more resamples.
     """
+    check_count("bins", bins)
     plan = Resampling(resamples, level, seed)
     one, other, plan = _in_shared_order(checked(*first), checked(*second), groups, plan)
     step = 1 / len(one.correct)
@@ -92,17 +93,20 @@ def _brier_reach(one: Samples, other: Samples) -> float:
 
 
 def _ranking(samples: Samples) -> Iterator[tuple[str, Linear, float]]:
-    """Each ranking metric with its influences in the samples' own order, and its unseen step."""
+    """Each ranking metric with its influences in the samples' own order, and its unseen step.
+
+    The next one overwrites them, since they are as large as the data.
+    """
     order = np.argsort(samples.keys())
     errors = Errors(Losses(samples.confidence[order], ~samples.correct[order]))
+    influence = np.empty(len(order))
     for name, (value, ranked) in ranking_statistics(errors):
-        influence = np.empty_like(ranked)
         influence[order] = ranked
         yield name, Linear(value, influence), unseen_step(name, errors)
 
 
 def _residuals(samples: Samples, bins: int) -> Residuals:
-    number = np.searchsorted(Binning(bins).even_edges()[1:], samples.confidence)
+    number = bin_numbers(samples.confidence, bins)
     among_filled = (np.cumsum(np.bincount(number) > 0) - 1)[number]
     residual = samples.correct - samples.confidence
     return Residuals(residual, among_filled, np.bincount(among_filled, residual).astype(np.float64))

@@ -20,7 +20,7 @@ def locate(outputs: pa.Array, references: pa.Array, source: Path) -> Integers:
 
     Ids that differ may still name one file: one may lack the other's ending or outer folders.
     """
-    places = _index(outputs, references)
+    places = index_among(outputs, references)
     unplaced = np.flatnonzero(places == UNKNOWN)
     free = np.flatnonzero(~np.isin(np.arange(len(references)), places, kind="table"))
     if not len(unplaced) or not len(free):
@@ -44,8 +44,11 @@ def locate(outputs: pa.Array, references: pa.Array, source: Path) -> Integers:
     return places
 
 
-def _index(names: pa.Array, among: pa.Array) -> Integers:
-    return np.asarray(pc.index_in(names, among).fill_null(UNKNOWN)).astype(np.int64)
+def index_among(names: pa.Array, among: pa.Array) -> Integers:
+    """The first place of each name, or UNKNOWN."""
+    found = pc.index_in(names, among)
+    pa.default_memory_pool().release_unused()  # the hash table, which is larger than the names
+    return np.asarray(found.fill_null(UNKNOWN)).astype(np.int64)
 
 
 def _bare(ids: pa.Array) -> pa.Array:
@@ -57,7 +60,7 @@ def _endings_among(paths: pa.Array, among: pa.Array) -> Integers:
     """Pairs of places, where the first path is the second inside the fewest further folders."""
     rows, pairs = np.arange(len(paths)), []
     while len(rows):
-        found = _index(paths, among)
+        found = index_among(paths, among)
         pairs.append(np.column_stack([rows, found])[found != UNKNOWN])
         deeper = (found == UNKNOWN) & np.asarray(pc.match_substring(paths, "/"))
         rows = rows[deeper]

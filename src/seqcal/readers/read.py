@@ -78,6 +78,7 @@ def read_predictions(
     )
     name = format_of(request, file_format)
     found = _read(request, name)
+    pa.default_memory_pool().release_unused()  # or NumPy's arrays come on top of Arrow's
     found.origin = found.origin or Origin.of(request, name)
     if request.references and found.correct is not None and not found.correct.any():
         raise _nothing_matches(request, name)

@@ -111,7 +111,7 @@ def _references_of(
     by_page = len(names) == 1 and len(documents) > 1 and names[0].as_py() not in pages
     wanted = pa.concat_arrays([names, pa.array(pages)]) if by_page else names
     only = documents[0].id if len(names) == 1 else None
-    references = load_references(request, wanted, files, only)
+    references = load_references(request, lambda: wanted, files, only)
     rows: dict[str, list[Row]] = defaultdict(list)
     for row in references.table.to_pylist():
         rows[row["id"]].append(row)

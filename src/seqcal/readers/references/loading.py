@@ -1,7 +1,7 @@
 """Reads a references file, or a folder of them, in whichever form each has."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,6 +22,7 @@ from seqcal.readers.text_files import check_saved, files_in, numbered_lines, rea
 
 TRANSCRIPTS = {".stm": read_stm, ".trn": read_trn}
 ENDINGS = {*TRANSCRIPTS, *TABLE_ENDINGS, ".txt"} - {".json"}
+Wanted = Callable[[], pa.Array]
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,9 @@ class References:
 
 
 def load_references(
-    request: Request, outputs: pa.Array, output_files: list[Path], only: str | None = None
+    request: Request, outputs: Wanted, output_files: list[Path], only: str | None = None
 ) -> References:
-    """`outputs` are the distinct ids wanted. They tell a page's own file from a list of many.
+    """`outputs` gives the distinct ids wanted, if a page's own file must be told from a list.
 
     Where the outputs are of `only` one document, a lone file that lists no id is about that.
     """
@@ -78,20 +79,20 @@ def load_references(
 
 
 def _documents(
-    files: list[Path], root: Path, outputs: pa.Array, only: str | None
+    files: list[Path], root: Path, outputs: Wanted, only: str | None
 ) -> list[str | None]:
     """The one document that each file may be about, or None for a list of several."""
     if not root.is_dir():
         return [only if only and root.suffix and not _lists(root, outputs) else None]
     names = [_document_name(file, root) for file in files]
     distinct = pa.array(names, pa.string()).unique()
-    named = set(distinct.filter(locate(distinct, outputs, root) != UNKNOWN).to_pylist())
+    named = set(distinct.filter(locate(distinct, outputs(), root) != UNKNOWN).to_pylist())
     pairs = zip(files, names, strict=True)
     return [name if name in named or not _lists(file, outputs) else None for file, name in pairs]
 
 
 def _read_file(
-    file: Path, document: str | None, request: Request, outputs: pa.Array, notes: list[str]
+    file: Path, document: str | None, request: Request, outputs: Wanted, notes: list[str]
 ) -> Iterator[pa.Table]:
     ending = file.suffix.lower()
     if ending in TRANSCRIPTS:
@@ -106,7 +107,7 @@ def _read_file(
         yield as_table(read_page(file, document))
 
 
-def _lists(file: Path, outputs: pa.Array, lines: int | None = None) -> bool:
+def _lists(file: Path, outputs: Wanted, lines: int | None = None) -> bool:
     """Whether half the lines start with an output's id, or half the outputs start a line."""
     if file.suffix.lower() in TABLE_ENDINGS - {".tsv"}:
         return False
@@ -115,8 +116,8 @@ def _lists(file: Path, outputs: pa.Array, lines: int | None = None) -> bool:
         return False
     starts = pa.array([list_entry(line)[0] for line in opening], pa.string())
     distinct = starts.unique()
-    listed = np.count_nonzero(locate(distinct, outputs, file) != UNKNOWN)
-    return 2 * int(listed) >= min(len(starts), len(outputs)) > 0
+    listed = np.count_nonzero(locate(distinct, outputs(), file) != UNKNOWN)
+    return 2 * int(listed) >= min(len(starts), len(outputs())) > 0
 
 
 def _document_name(file: Path, root: Path) -> str:

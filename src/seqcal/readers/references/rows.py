@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from seqcal.errors import InputError
+from seqcal.metrics.samples import Integers
 from seqcal.readers.categories import Categories, encoded, joined
-from seqcal.readers.identifiers import UNKNOWN, locate
+from seqcal.readers.identifiers import UNKNOWN, index_among, locate
 from seqcal.readers.matching import comparison, edit_distances, matches
 from seqcal.readers.predictions import Predictions, as_texts
 from seqcal.readers.references.loading import References, load_references
@@ -75,11 +77,9 @@ class Matched(NamedTuple):
 
 
 def _match(request: Request, ids: pa.ChunkedArray, texts: pa.ChunkedArray) -> Matched:
-    outputs = ids.dictionary_encode().combine_chunks()
-    references = load_references(request, outputs.dictionary, [request.path])
-    table = _one_for_each_id(references)
+    references = load_references(request, cache(ids.unique), [request.path])
+    table, places = _placed(references, ids)
     known = table["id"]
-    places = locate(outputs.dictionary, known, references.path)[np.asarray(outputs.indices)]
     found = places != UNKNOWN
     if not found.any():
         raise references.unmatched(ids[0].as_py())
@@ -101,11 +101,26 @@ def _match(request: Request, ids: pa.ChunkedArray, texts: pa.ChunkedArray) -> Ma
     return Matched(found, table, missed, notes)
 
 
+def _placed(references: References, ids: pa.ChunkedArray) -> tuple[pa.Table, Integers]:
+    """One reference for each id, and each output's place among them, or UNKNOWN."""
+    table = references.table
+    # The references also look for themselves, so that one hash table shows any repeats too.
+    sought = pa.chunked_array(table["id"].chunks + ids.chunks)
+    firsts, places = np.split(index_among(sought, table["id"]), [len(table)])
+    if table["extent"].null_count < len(table) or (firsts != np.arange(len(table))).any():
+        table = _one_for_each_id(references)
+        places = index_among(ids, table["id"])
+    if (lone := places == UNKNOWN).any():
+        names = ids.filter(lone).dictionary_encode().combine_chunks()
+        free = np.flatnonzero(~np.isin(np.arange(len(table)), places, kind="table"))
+        alike = locate(names.dictionary, table["id"].take(free), references.path)
+        places[lone] = np.append(free, UNKNOWN)[alike][np.asarray(names.indices)]
+    return table, places
+
+
 def _one_for_each_id(references: References) -> pa.Table:
     """A row holds a whole text, so regions in time are joined."""
     table = references.table
-    if table["extent"].null_count == len(table) and not _repeats(table["id"]):
-        return table
     rows = defaultdict(list)
     for row in table.to_pylist():
         if not Region(row["id"], row["text"], extent=row["extent"]).ignored:
@@ -117,12 +132,6 @@ def _one_for_each_id(references: References) -> pa.Table:
         elif len({part["text"] for part in parts}) > 1:
             raise references.repeated(name)
     return pa.Table.from_pylist([parts[0] for parts in rows.values()], table.schema)
-
-
-def _repeats(ids: pa.ChunkedArray) -> bool:
-    """By sorting, which for millions of ids takes a fraction of a hash table's memory."""
-    ordered = ids.sort()
-    return bool(pc.any(pc.equal(ordered[1:], ordered[:-1])).as_py())
 
 
 def _nearest_texts(table: pa.Table, texts: pa.ChunkedArray, normalize: bool) -> pa.Array:
