@@ -19,12 +19,14 @@ COMMANDS = {
     "evaluate unlabelled.csv --references references.csv": 1,
     "evaluate classes.npz": 10,
     "evaluate talk.ctm --references talk.stm": 10,
+    "evaluate scan.tsv --references boxes.csv": 20,
+    "evaluate tags.conll": 10,
     "calibrate words.csv --out words.json": 1,
-    "calibrate first.csv --by field --out fields.json": 10,
+    "calibrate words.csv --by field --out fields.json": 1,
     "calibrate classes.npz --out classes.json": 10,
     "calibrate ctc.npz --out ctc.json": 100,
     "apply words.json unlabelled.csv --out scored.csv": 1,
-    "audit first.csv second.csv --slice field --out audit.html": 10,
+    "audit words.csv rival.csv --slice field --out audit.html": 1,
     "pages pages.npz": 10,
 }
 

@@ -15,6 +15,9 @@ from benchmarks.rows.metrics import classified, samples
 
 WORDS = pa.array(f"word{number}" for number in range(5000))
 WORDS_A_PAGE, WORDS_A_LINE = 200, 10
+TESSERACT_COLUMNS = (
+    "level page_num block_num par_num line_num word_num left top width height conf text"
+)
 
 
 def words(count: int) -> pa.Table:
@@ -36,18 +39,12 @@ def write_tables(folder: Path, count: int) -> None:
     table, shuffled = words(count), np.random.default_rng(2).permutation(count)
     tables = {
         "words": table,
+        "rival": table.set_column(1, "confidence", pc.power(table["confidence"], 1.5)),
         "unlabelled": table.select(["id", "confidence", "prediction"]),
         "references": table.select(["id", "reference"]).take(shuffled),
     }
     for name, each in tables.items():
         pyarrow.csv.write_csv(each, folder / f"{name}.csv")
-
-
-def write_rivals(folder: Path, count: int) -> None:
-    first = words(count)
-    second = first.set_column(1, "confidence", pc.power(first["confidence"], 1.5))
-    pyarrow.csv.write_csv(first, folder / "first.csv")
-    pyarrow.csv.write_csv(second, folder / "second.csv")
 
 
 def write_classes(folder: Path, count: int) -> None:
@@ -75,10 +72,32 @@ def write_transcripts(folder: Path, count: int) -> None:
             print("talk A ann", at, at + WORDS_A_LINE, *line, file=references)
 
 
+def write_scans(folder: Path, count: int) -> None:
+    """Tesseract's one file for many pages, and each word's true box."""
+    with (folder / "scan.tsv").open("w") as output, (folder / "boxes.csv").open("w") as references:
+        print(*TESSERACT_COLUMNS.split(), sep="\t", file=output)
+        print("page,left,top,width,height,reference", file=references)
+        for at, word in enumerate(words(count).to_pylist()):
+            line, place = divmod(at % WORDS_A_PAGE, WORDS_A_LINE)
+            page, box = word["page"] + 1, (100 * place, 30 * line, 90, 20)
+            read = 100 * word["confidence"], word["prediction"]
+            print(5, page, 1, 1, line + 1, place + 1, *box, *read, sep="\t", file=output)
+            print(page, *box, word["reference"], sep=",", file=references)
+
+
+def write_tags(folder: Path, count: int) -> None:
+    with (folder / "tags.conll").open("w") as output:
+        for at, (confidence, correct) in enumerate(zip(*samples(count), strict=True), 1):
+            print("word B-PER", "B-PER" if correct else "B-LOC", confidence, file=output)
+            if at % WORDS_A_LINE == 0:
+                print(file=output)
+
+
 if __name__ == "__main__":
     place, items = Path(sys.argv[1]), int(sys.argv[2])
     write_tables(place, items)
-    write_rivals(place, items // 10)
     write_classes(place, items // 10)
     write_transcripts(place, items // 10)
+    write_scans(place, items // 20)
+    write_tags(place, items // 10)
     write_frames(place, items // 100)

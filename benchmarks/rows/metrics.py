@@ -13,10 +13,13 @@ PEERS = Environment("calibration", shares_ours=True)
 
 
 def samples(count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The confidences and outcomes of an overconfident model."""
+    """The confidences and outcomes of a model that is too sure above 0.7, and too unsure below.
+
+    With gaps of one sign, every way to bin would give the same error, and agree for no reason.
+    """
     random = np.random.default_rng(0)
     confidence = random.beta(5, 0.6, count)
-    return confidence, random.random(count) < confidence**1.5
+    return confidence, random.random(count) < confidence ** (2 * confidence**2)
 
 
 def classified(count: int, classes: int) -> tuple[np.ndarray, np.ndarray]:

@@ -37,6 +37,15 @@ def test_scores_are_ranked_as_they_are(scores, correct, area):
     assert metrics.auroc(scores, correct) == area
 
 
+@pytest.mark.parametrize("decimals", [0, 3, 9])
+def test_aurc_is_the_mean_risk_with_each_tie_at_its_mean_loss(decimals):
+    scores, correct, _ = scored(5000, decimals)
+    _, tie, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
+    losses = np.repeat(np.bincount(tie, ~correct) / sizes, sizes)
+    risks = losses.cumsum() / np.arange(1, 5001)
+    assert metrics.aurc(scores, correct) == pytest.approx(risks.mean(), abs=1e-12)
+
+
 def test_graded_areas_are_the_mean_over_the_orders_of_ties():
     scores, loss = np.array([3, 3, 3, 0, -1, -1]), np.array([0.2, 1, 0, 0.6, 0.1, 0.9])
     orders = [list(o) for o in permutations(range(6)) if (scores[list(o)] == scores).all()]

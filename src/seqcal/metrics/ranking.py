@@ -1,6 +1,5 @@
 """How well scores rank right answers above wrong ones. Any real scores do, infinite ones too."""
 
-from functools import cached_property
 from math import nan
 
 import numpy as np
@@ -8,6 +7,9 @@ from numpy.typing import ArrayLike
 
 from seqcal.metrics.losses import Losses, checked_losses
 from seqcal.metrics.samples import Floats, Integers
+
+# Beyond these, the series for harmonic numbers is exact in float64.
+FIRST_HARMONICS = np.append(0, np.cumsum(1 / np.arange(1, 256)))
 
 
 def aurc(
@@ -91,17 +93,22 @@ class Errors:
 
     def weight(self, start: Integers, end: Integers) -> Floats:
         """The mean weight in AURC of the ranks `[start, end)`."""
-        return (self._weight_above[end] - self._weight_above[start]) / (end - start)
+        weights, tied = self.weight_at(start), np.flatnonzero(end - start > 1)
+        start, end, after = start[tied], end[tied], self.weight_at(end[tied])
+        weights[tied] = after + 1 - start * (weights[tied] - after) / (end - start)
+        return weights
 
     def weight_at(self, rank: Integers) -> Floats:
-        return self.weight(rank, rank + 1)
+        """A loss at rank r adds 1/k to the risk of each top k > r."""
+        return _harmonic(np.array([self.total])) - _harmonic(rank)
 
-    @cached_property
-    def _weight_above(self) -> Floats:
-        """Running sums of the weights. A loss at rank r adds 1/k to the risk of each top k > r."""
-        sums = np.arange(self.total + 2.0)
-        weights = sums[1:-1]
-        np.reciprocal(weights, out=weights)
-        np.cumsum(weights[::-1], out=weights[::-1])
-        sums[-1] = 0
-        return np.cumsum(sums, out=sums)
+
+def _harmonic(counts: Integers) -> Floats:
+    """1 + 1/2 + ... + 1/count."""
+    sizes = np.maximum(counts, 1.0)
+    inverse = 1 / sizes
+    sums = np.log(sizes) + np.euler_gamma
+    sums += inverse * (1 / 2 - inverse * (1 / 12 - inverse**2 / 120))
+    few = np.flatnonzero(counts < len(FIRST_HARMONICS))
+    sums[few] = FIRST_HARMONICS[counts[few]]
+    return sums
