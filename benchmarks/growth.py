@@ -20,7 +20,7 @@ COMMANDS = {
     "evaluate classes.npz": 10,
     "evaluate talk.ctm --references talk.stm": 10,
     "evaluate scan.tsv --references boxes.csv": 20,
-    "evaluate tags.conll": 10,
+    "evaluate tags.conll --references truth.conll": 10,
     "calibrate words.csv --out words.json": 1,
     "calibrate words.csv --by field --out fields.json": 1,
     "calibrate classes.npz --out classes.json": 10,

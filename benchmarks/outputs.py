@@ -86,11 +86,11 @@ def write_scans(folder: Path, count: int) -> None:
 
 
 def write_tags(folder: Path, count: int) -> None:
-    with (folder / "tags.conll").open("w") as output:
+    with (folder / "tags.conll").open("w") as output, (folder / "truth.conll").open("w") as truth:
         for at, (confidence, correct) in enumerate(zip(*samples(count), strict=True), 1):
-            print("word B-PER", "B-PER" if correct else "B-LOC", confidence, file=output)
-            if at % WORDS_A_LINE == 0:
-                print(file=output)
+            end = "\n" if at % WORDS_A_LINE else "\n\n"
+            print("word", "B-PER" if correct else "B-LOC", confidence, end=end, file=output)
+            print("word B-PER", end=end, file=truth)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Commands, as whole processes."""
 
-import os
 import subprocess
 from pathlib import Path
 
@@ -10,10 +9,8 @@ from benchmarks.row import Row, Run, Under, ours
 
 
 def evaluate(folder: Path) -> Run:
-    # As on a user's machine, Python keeps its compiled code, here from the untimed run.
-    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     command = [str(SEQCAL), "evaluate", "words.csv"]
-    return lambda: subprocess.check_output(command, cwd=folder, env=variables, text=True)
+    return lambda: subprocess.check_output(command, cwd=folder, text=True)
 
 
 ROWS = [
