@@ -1,4 +1,4 @@
-"""Reads samples with a trained model, always in float32."""
+"""Reads samples with a trained model. Its logits are always computed in float32."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,6 @@ from seqcal.data.source import Sample
 from seqcal.data.store import Store
 from seqcal.hardware import pick_device
 from seqcal.models import folder as model_folder
-from seqcal.models.convolutions import fold_batch_norms
 from seqcal.models.decoding import decode
 from seqcal.predictions import write_predictions
 from seqcal.reading import Reading
@@ -29,9 +28,8 @@ Scored = tuple[Reading, Mapping[str, NDArray[np.float64]]]
 class Reader:
     def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
         self.model, self.card = model_folder.load(folder)
-        fold_batch_norms(self.model)
         self.device = pick_device(device, self.model.medium)
-        self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.model.ready_to_read(self.device)
         self.decoding = decoding
         # A CPU is fastest when a batch stays in its cache.
         self.batch_size = 512 if self.device.type == "cuda" else 64

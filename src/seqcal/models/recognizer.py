@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from seqcal.data.media import MediumName
+from seqcal.models.convolutions import fold_batch_norms
 from seqcal.models.outputs import Output
 
 Preprocess = Callable[[Sequence[bytes]], NDArray[Any]]
@@ -27,6 +29,11 @@ class Recognizer(nn.Module):
     def decoder(self) -> nn.Module:
         """The head that writes the text."""
         return self.head
+
+    def ready_to_read(self, device: torch.device) -> None:
+        """Make the model faster at reading. It can then neither train nor be saved."""
+        fold_batch_norms(self.eval())
+        self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def room_for(self, data: bytes) -> float:
         """How many places of a batch a file takes."""
