@@ -4,8 +4,8 @@ import torch
 from seqcal.alignment import align
 from seqcal.losses.casls import CASLS
 from seqcal.losses.nll import NLL
+from seqcal.mining.confusion_file import read_confusions, write_confusions
 from seqcal.mining.confusions import count_confusions
-from seqcal.mining.files import read_confusions, write_confusions
 from seqcal.models.outputs import StepOutput
 from seqcal.models.strings import pack
 

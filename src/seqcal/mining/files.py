@@ -1,6 +1,6 @@
-"""What was mined, on disk. Apart from the miners, so that training does not depend on them."""
+"""Mined lists, on disk. Apart from the miners, so that training does not depend on them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save
 
-from seqcal.files import FORMAT_METADATA, atomic, read_json, write_json
+from seqcal.files import FORMAT_METADATA, atomic
 from seqcal.models.strings import Similar
 
 
@@ -30,11 +30,3 @@ class MinedLists:
             torch.cat([file[name][places] for file in self._files], 1) for name in Similar._fields
         )
         return Similar(strings.long(), present)
-
-
-def write_confusions(path: Path, confusions: Mapping[tuple[int, int, int], int]) -> None:
-    write_json(path, {"counts": [[*tokens, count] for tokens, count in sorted(confusions.items())]})
-
-
-def read_confusions(path: Path) -> dict[tuple[int, int, int], int]:
-    return {(a, b, c): count for a, b, c, count in read_json(path)["counts"]}

@@ -2,7 +2,7 @@ from itertools import compress
 from pathlib import Path
 
 from seqcal.mining import confusions
-from seqcal.mining.files import write_confusions
+from seqcal.mining.confusion_file import write_confusions
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.split import in_check_split

@@ -11,7 +11,8 @@ from seqcal.errors import DivergedError, InputError
 from seqcal.files import read_json, write_json
 from seqcal.hardware import pick_device
 from seqcal.marks import DIVERGED
-from seqcal.mining.files import MinedLists, read_confusions
+from seqcal.mining.confusion_file import read_confusions
+from seqcal.mining.files import MinedLists
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.stages.command import run
