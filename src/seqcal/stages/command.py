@@ -36,6 +36,7 @@ def run(stage: Callable[..., None], output: str = "out") -> None:
         level=logging.INFO if team.LEADS else logging.ERROR, format=f"[{label}] %(message)s"
     )
     gc.freeze()  # torch's modules are many objects, and none of them will ever be garbage
+    gc.enable()
     with exit_on_input_error():
         refuse_edited_code()
         if LOCKS in os.environ and team.LEADS:
