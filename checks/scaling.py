@@ -68,7 +68,7 @@ def run_experiment(folder: Path, size: float) -> list[jobs.Job]:
 def run_recognize(folder: Path, size: float) -> jobs.Job:
     write(folder / "crops", images := dict(crops(RECOGNIZED_WORDS * size)))
     model = folder / "results/scaling/models/words/small-attention/nll"
-    command, start = [SEQCAL, "recognize", model, *images], time.monotonic()
+    command, start = [str(SEQCAL), "recognize", str(model), *images], time.monotonic()
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(command, cwd=folder / "crops", stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
