@@ -12,3 +12,6 @@ dependencies:
       - pyarrow>=17
       - pydantic>=2.8
       - safetensors>=0.4.5
+variables:
+  # Where the Snakefile links seqcal. Snakemake clears the PYTHONPATH that a job would inherit.
+  PYTHONPATH: .snakemake/library

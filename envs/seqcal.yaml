@@ -26,3 +26,6 @@ dependencies:
       - torch>=2.11
       - torchaudio>=2.11
       - wordfreq>=3.1
+variables:
+  # Where the Snakefile links seqcal. Snakemake clears the PYTHONPATH that a job would inherit.
+  PYTHONPATH: .snakemake/library
