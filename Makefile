@@ -1,5 +1,6 @@
 PYTHON ?= python3
 CORES ?= all
+WORKERS ?= 2
 BIN := .venv/bin
 
 .PHONY: report test bench lint
@@ -8,7 +9,7 @@ report: .venv/installed
 	@ls reports/*/report.html
 
 test: .venv/installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ROWS)
