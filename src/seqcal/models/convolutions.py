@@ -42,8 +42,10 @@ def fold_batch_norms(model: nn.Module) -> None:
     """For inference: a batch norm that follows a convolution becomes part of its weights."""
     for layers in [each for each in model.modules() if type(each) is nn.Sequential]:
         for at, (convolve, norm) in enumerate(pairwise(list(layers))):
-            plain = type(convolve) in (nn.Conv2d, WinogradConvolution)
-            if plain and type(norm) is nn.BatchNorm2d and norm.track_running_stats:
+            # A subclass might change its weights or outputs in ways that folding would break.
+            if type(convolve) is not nn.Conv2d and type(convolve) is not WinogradConvolution:
+                continue
+            if type(norm) is nn.BatchNorm2d and norm.track_running_stats:
                 layers[at], layers[at + 1] = fuse_conv_bn_eval(convolve, norm), nn.Identity()
 
 
