@@ -40,11 +40,14 @@ class Cost(NamedTuple):
 
 
 def cost(command: str, folder: str) -> Cost:
-    arguments, quiet = [str(SEQCAL), *command.split()], subprocess.DEVNULL
-    with subprocess.Popen(arguments, cwd=folder, stdout=quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
+    arguments, log = [str(SEQCAL), *command.split()], Path(folder, "log")
+    with (
+        log.open("w") as out,
+        subprocess.Popen(arguments, cwd=folder, stdout=out, stderr=out) as run,
+    ):
+        _, status, usage = os.wait4(run.pid, 0)
     if status:
-        sys.exit(f"seqcal {command} failed")
+        sys.exit(f"seqcal {command}: {log.read_text()}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from seqcal.metrics.samples import Floats, Integers, Samples
 
 BLOCK = 1 << 14  # samples; their arrays stay in the processor's cache
-BITS_IN_CELL = 44
+BITS_IN_CELL = 44  # of a float64's 52
 
 
 def equal_range_surplus(samples: Samples, bins: int) -> Floats:
@@ -21,8 +21,8 @@ def bin_numbers(confidence: Floats, bins: int) -> Integers:
     """Of equal-width bins `(lo, hi]`, the first of which also holds 0."""
     # The product may round across an edge, so it only picks the edge to compare with.
     edge = np.rint(confidence * bins)
-    edge -= confidence <= edge / bins
-    return edge.clip(min=0, out=edge).astype(np.int64)
+    edge -= (confidence <= edge / bins) & (confidence > 0)
+    return edge.astype(np.int64)
 
 
 def equal_mass_surplus(samples: Samples, last_ranks: Integers) -> Floats:
@@ -55,7 +55,8 @@ def _surplus_by(number: Callable[[Floats], Integers], samples: Samples, bins: in
     sums = np.zeros(bins, np.int64)
     for start in range(0, total, BLOCK):
         confidence, correct = samples.take(slice(start, start + BLOCK))
-        residual = correct - confidence
+        residual = correct.astype(np.float64)
+        residual -= confidence
         residual *= scale
         np.add.at(sums, number(confidence), residual.astype(np.int64))
     return sums / scale
