@@ -8,7 +8,9 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import min_version
 
 from seqcal.errors import InputError
+from seqcal.ownership import PLANNED_AT
 from seqcal.pipeline.environment import variables
+from seqcal.pipeline.handover import PLANNED_CONFIG, hand_over, planned_config
 from seqcal.pipeline.layout import AUDITED, COLLECTED, MODEL, RUN
 from seqcal.pipeline.needs import memory, minutes
 from seqcal.pipeline.plan import Plan
@@ -31,6 +33,10 @@ deployment = {method.name for method in workflow.deployment_settings.deployment_
 # With --resources gpu=N, as the profile `gpu` gives it, jobs should claim them.
 if workflow.global_resources.get("gpu").value:
     config.setdefault("device", "cuda")
+if workflow.is_main_process:
+    hand_over(config)
+else:
+    config = planned_config()
 try:
     plan = Plan(config, ", ".join(dict.fromkeys(map(os.path.relpath, workflow.configfiles))))
     os.environ.update(variables(plan.experiment, conda="CONDA" in deployment))
@@ -46,6 +52,11 @@ if plan.missing and workflow.output_settings.dryrun:
 
 # Sums round differently for each count of threads, and NumPy's would follow --cores.
 shell.prefix("set -euo pipefail; export OPENBLAS_NUM_THREADS=1; ")
+
+
+envvars:
+    PLANNED_AT,
+    PLANNED_CONFIG,
 
 
 wildcard_constraints:

@@ -15,7 +15,9 @@ _LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.ge
 
 
 def is_own(file: str) -> bool:
-    return file.startswith(f"{PACKAGE}{os.sep}") or not file.startswith(_LIBRARIES)
+    # A cluster's modules put further folders of installed packages on PYTHONPATH.
+    installed = file.startswith(_LIBRARIES) or f"{os.sep}site-packages{os.sep}" in file
+    return file.startswith(f"{PACKAGE}{os.sep}") or not installed
 
 
 def refuse_edited_code() -> None:

@@ -79,9 +79,13 @@ def study(tmp_path_factory):
     config["checksums"] = mirror.publish(published, "svt")
 
     with serve(published) as server:
-        (study.folder / "config.yaml").write_text(yaml.safe_dump(config | {"mirror": server.url}))
+        config["mirror"], file = server.url, study.folder / "config.yaml"
+        file.write_text(yaml.safe_dump(config))
         with study.running(*PROFILE) as process:
             study.wait_until(lambda: any(study.folder.glob("results/**/checkpoint.pt")), process)
             slurm("scancel", study.jobs("train_base")[0]["JobId"])
+            # The retry reads the Snakefile again, and must not take this up.
+            file.write_text(yaml.safe_dump(config | {"seed": 1}))
+    file.write_text(yaml.safe_dump(config))
     assert process.returncode == 0, study.output[-4000:]
     return study

@@ -1,12 +1,13 @@
 """The profile `slurm`, judged by what a real Slurm recorded."""
 
+import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from .conftest import PROFILE, WEIGHTS, Study
+from .conftest import PROFILE, WEIGHTS, Study, slurm
 
 ON_THE_LOGIN_NODE = ("download", "collect", "summarize", "quote_paper", "describe", "report", "all")
 
@@ -69,3 +70,23 @@ def test_with_cuda_a_job_gets_a_gpu_and_does_not_fall_back_to_the_cpu(copy):
     (job,) = copy.jobs()
     assert (job["rule"], request(job)[2]) == ("infer_test", 1)
     assert "torch finds no CUDA device" in Path(job["StdOut"]).read_text()
+
+
+def test_a_job_refuses_code_that_was_edited_while_it_queued(copy, tmp_path, monkeypatch):
+    root, checkout = Path(__file__).parents[2], tmp_path / "checkout"
+    for part in ("src", "workflow", "envs"):
+        shutil.copytree(root / part, checkout / part)
+    shutil.copy(root / "Snakefile", checkout)
+    monkeypatch.setenv("PYTHONPATH", str(checkout / "src"), prepend=os.pathsep)
+
+    slurm("scontrol", "update", "PartitionName=main", "State=DOWN")
+    target = "results/small/models/words/small-ctc/base"
+    with copy.running(target, "--force", *PROFILE, "--retries=0") as process:
+        try:
+            copy.wait_until(copy.jobs, process)
+            (checkout / "src/seqcal/stages/certify.py").touch()
+        finally:
+            slurm("scontrol", "update", "PartitionName=main", "State=UP")
+    (job,) = copy.jobs()
+    assert job["JobState"] == "FAILED"
+    assert "certify.py was edited after this run began" in Path(job["StdOut"]).read_text()

@@ -2,14 +2,13 @@
 
 import os
 import sys
-import time
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
 from seqcal.errors import InputError
 from seqcal.locks import LOCKS
-from seqcal.ownership import PACKAGE, PLANNED_AT
+from seqcal.ownership import PACKAGE
 from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.recovery import LOCK_FOLDER
 
@@ -21,7 +20,6 @@ TORCHRUN = "-m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc
 def variables(experiment: Experiment, conda: bool) -> dict[str, str]:
     python = "python" if conda else sys.executable
     found = KEEP_FREED_MEMORY | {
-        PLANNED_AT: str(time.time()),
         "SEQCAL_PYTHON": python,
         "SEQCAL_IMGAUG_PYTHON": python if conda else _imgaug_python(experiment),
         "SEQCAL_DEVICE": experiment.device,
