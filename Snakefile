@@ -93,7 +93,8 @@ include: "workflow/rules/report.smk"
 
 onstart:
     try:
-        plan.check_start(local=workflow.local_exec)
+        to_make = [str(path) for job in workflow.dag.needrun_jobs() for path in job.output]
+        plan.check_start(to_make, local=workflow.local_exec)
     except InputError as error:
         raise WorkflowError(str(error)) from None
 

@@ -11,6 +11,10 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
+from seqcal.errors import InputError
+from seqcal.files import atomic
+from seqcal.ownership import PLANNED_AT
+
 LOCKS = "SEQCAL_LOCKS"
 """Names the folder of a pipeline's locks, and is set only for its jobs."""
 POLL_SECONDS = 0.5
@@ -33,10 +37,20 @@ def lock(path: Path, *, wait: bool = True, shared: bool = False) -> bool:
     return True
 
 
+def named(output: Path | str) -> str:
+    return sha256(os.fsencode(output)).hexdigest()[:16]
+
+
 def take_over(output: Path) -> None:
     """Become the only writer of `output`. An orphan of a killed run is asked to stop first."""
-    own = Path(os.environ[LOCKS], sha256(os.fsencode(output)).hexdigest()[:16])
-    request = own.with_suffix(".stop")
+    own = Path(os.environ[LOCKS], named(output))
+    request, newest_run = own.with_suffix(".stop"), own.with_suffix(".planned")
+    # An orphan may also start last, from a cluster's queue. A wrong clock must not bar every run.
+    planned = float(os.environ[PLANNED_AT])
+    if newest_run.exists() and planned < float(newest_run.read_text()) <= time.time():
+        raise InputError(f"a later run has taken over {output}")
+    with atomic(newest_run) as partial:
+        partial.write_text(str(planned))
     if not lock(own, wait=False):
         log.info("an earlier job still writes %s; waiting for it to stop", output)
         request.touch()

@@ -6,11 +6,14 @@ import re
 import shutil
 import signal
 import time
+from contextlib import chdir
 
 import numpy as np
 import psutil
 import pytest
 from PIL import Image
+
+from seqcal.pipeline.recovery import claim
 
 BASE = "results/shrunk/weights/words/small-ctc/base"
 METRICS = "results/shrunk/metrics.csv"
@@ -131,6 +134,16 @@ def test_two_experiments_run_at_once_on_the_same_prepared_data(finished):
     one, other = ((finished.folder / to / "weights.safetensors") for to in targets.values())
     assert one.read_bytes() != other.read_bytes()
     assert not finished.run("--dry-run")
+
+
+def test_a_run_keeps_off_a_live_experiment_and_the_data_that_it_has_yet_to_make(finished):
+    (store,) = finished.folder.glob("results/cache/data/train-*")
+    shutil.rmtree(store)
+    with chdir(finished.folder):  # as a run would, whose Snakemake's locks another has removed
+        claim("other", [str(store.relative_to(finished.folder))])
+    for name, refusal in [("other", "is already running"), ("new", "has yet to make")]:
+        done = finished.seqcal("run", "--config", f"name={name}")
+        assert done.returncode and refusal in done.stdout + done.stderr
 
 
 def test_the_gpu_profile_asks_for_cuda_and_its_lack_stops_the_run_at_once(finished, monkeypatch):

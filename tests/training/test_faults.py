@@ -3,9 +3,11 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -15,12 +17,16 @@ from safetensors.torch import load_file
 from seqcal.data.source import Sample
 from seqcal.data.store import Outcomes, Store, write_manifest, write_shard
 from seqcal.errors import InputError
+from seqcal.losses.nll import NLL
 from seqcal.mining import parts
 from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.stages import mine_random
 from seqcal.stages.train import train
-from seqcal.text import ENGLISH
+from seqcal.text import ENGLISH, Alphabet
+from seqcal.training import loop
+from seqcal.training.batches import Batches
+from seqcal.training.checkpoint import Checkpoint
 from seqcal.training.schedule import Schedule
 
 OWN = """
@@ -141,6 +147,55 @@ def test_pre_emption_loses_no_step(store, tmp_path, monkeypatch, caplog):
     resumed = trained(store, tmp_path / "broken")
     assert "resuming at step 4 of 8" in caplog.text
     torch.testing.assert_close(resumed, trained(store, tmp_path / "whole"), rtol=0, atol=0)
+
+
+def like_a_gpu(monkeypatch):
+    monkeypatch.setattr(loop, "_scaler", lambda *_: torch.GradScaler("cpu"))
+    monkeypatch.setattr(loop, "_loader_processes", lambda _: 1)
+
+
+def test_a_cpus_checkpoint_resumes_with_a_gpus_scaler_and_loader(store, tmp_path, monkeypatch):
+    stop_at_step_4(store, tmp_path / "broken", monkeypatch)
+    whole = trained(store, tmp_path / "whole")
+    like_a_gpu(monkeypatch)
+    torch.testing.assert_close(trained(store, tmp_path / "broken"), whole, rtol=0, atol=1e-3)
+
+
+def test_gradients_that_a_scaler_always_skips_are_a_divergence(store, monkeypatch):
+    like_a_gpu(monkeypatch)
+    model = folder.build(DROPPING)
+    next(model.parameters()).register_hook(lambda gradient: gradient * torch.nan)
+    batches = Batches(store, Alphabet(), Schedule(samples=60, batch_size=2), 0, model.preprocess)
+    with pytest.raises(InputError, match="the gradients had stopped being finite by step 30"):
+        loop.train(model, NLL(), batches, torch.device("cpu"))
+
+
+def test_pre_emption_that_also_ends_the_loader_still_saves(store, tmp_path, monkeypatch):
+    like_a_gpu(monkeypatch)
+    model, job = folder.build(DROPPING), os.getpid()
+
+    def preprocess(files):
+        if os.getpid() != job:
+            os.kill(job, signal.SIGTERM)
+            time.sleep(0.2)
+            os.kill(os.getpid(), signal.SIGKILL)
+        return model.preprocess(files)
+
+    batches = Batches(store, Alphabet(), SETTINGS["schedule"], 0, preprocess)
+    monkeypatch.setattr(torch.utils.data._utils, "MP_STATUS_CHECK_INTERVAL", 0.1)
+    checkpoint = Checkpoint(tmp_path / "checkpoint.pt")
+    with pytest.raises(InterruptedError, match="at step 1"):
+        loop.train(model, NLL(), batches, torch.device("cpu"), checkpoint)
+    assert checkpoint.path.exists()
+
+
+def test_a_job_of_an_earlier_run_that_starts_late_writes_nothing(store, tmp_path):
+    locks = {"SEQCAL_LOCKS": str(tmp_path / "locks")}
+    now = time.time()
+    assert not command(store, tmp_path / "a", SEQCAL_PLANNED_AT=str(now), **locks).returncode
+    shutil.rmtree(tmp_path / "a")
+    late = command(store, tmp_path / "a", SEQCAL_PLANNED_AT=str(now - 1e-3), **locks)
+    assert "a later run has taken over" in late.stderr and not (tmp_path / "a").exists()
 
 
 def test_a_damaged_checkpoint_is_named_and_left(store, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ rule train_base:
         mem_mb=plan.base.memory,
         runtime=plan.base.minutes,
         gpu=plan.gpus * plan.experiment.processes,
+        nodes=1,
     params:
         settings=plan.base.settings,
         code=plan.base.code,

@@ -1,7 +1,7 @@
 """An experiment as the Snakefile sees it: paths, and the jobs of each rule."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from seqcal.pipeline.job import Jobs
 from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.learning_plan import LearningPlan
 from seqcal.pipeline.mining_plan import MiningPlan
-from seqcal.pipeline.recovery import claim_experiment
+from seqcal.pipeline.recovery import claim
 from seqcal.pipeline.report_plan import ReportPlan
 from seqcal.pipeline.study_plan import StudyPlan
 
@@ -79,11 +79,11 @@ class Plan:
             for model in (model for model, each in benchmark.models.items() if each.weights):
                 learning.imported(name, model)  # refuses missing weights, now and plainly
 
-    def check_start(self, local: bool) -> None:
+    def check_start(self, to_make: Iterable[str], local: bool) -> None:
         """Refuse now what would otherwise fail after hours of preparing data."""
         if self.missing:
             raise InputError(self.missing)
-        claim_experiment(self.experiment.name)
+        claim(self.experiment.name, to_make)
         if self.gpus and local:
             from seqcal.cards import count_cards  # imports torch
 

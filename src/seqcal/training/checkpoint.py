@@ -27,7 +27,7 @@ class Checkpoint:
         self.path = path
         self._seconds = seconds or float(os.environ.get("SEQCAL_CHECKPOINT_SECONDS", 120))
         self._saved_at = time.monotonic()
-        self._told_to_stop = False
+        self.told_to_stop = False
 
     def restore(self, parts: Parts) -> None:
         if not self.path.exists():
@@ -37,12 +37,13 @@ class Checkpoint:
         except (EOFError, OSError, RuntimeError, UnpicklingError):
             raise InputError(f"{self.path} is damaged; delete it to train from the start") from None
         for name, part in parts.items():
-            part.load_state_dict(saved[name])
+            if saved[name]:  # a scaler that was off, on a CPU, saved nothing
+                part.load_state_dict(saved[name])
 
     def due(self) -> tuple[bool, bool]:
         """Whether to save now, and whether to stop then. The whole team gets one answer."""
         late = time.monotonic() - self._saved_at >= self._seconds
-        save, stop = map(any, zip(*team.gather((late, self._told_to_stop)), strict=True))
+        save, stop = map(any, zip(*team.gather((late, self.told_to_stop)), strict=True))
         return save or stop, stop
 
     def save(self, parts: Parts) -> None:
@@ -56,7 +57,7 @@ class Checkpoint:
     @contextmanager
     def stopping_between_steps(self) -> Iterator[None]:
         def tell(*_: object) -> None:
-            self._told_to_stop = True
+            self.told_to_stop = True
             # A scheduler ends the loader's processes too, which would raise within the step.
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 

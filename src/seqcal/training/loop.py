@@ -1,5 +1,6 @@
 """The training loop, for every model, loss and device, in one process or several."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
@@ -12,7 +13,7 @@ from seqcal import team
 from seqcal.hardware import training_precision
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import Similar
-from seqcal.training.batches import Batches
+from seqcal.training.batches import Batch, Batches
 from seqcal.training.checkpoint import Checkpoint
 from seqcal.training.optimiser import Optimiser
 from seqcal.training.progress import Progress
@@ -34,16 +35,14 @@ def train(
     objective = _Objective(model, loss.to(device), precision).train()
     parameters = list(objective.parameters())
     optimiser, progress = Optimiser(parameters, schedule), Progress(schedule)
-    # With bfloat16 too, since autocast may run cuDNN's LSTM in float16 regardless.
-    scaled = device.type == "cuda" and precision != torch.float32
-    scaler: Any = torch.GradScaler(device.type, enabled=scaled)
+    scaler = _scaler(device, precision)
     parts = {"weights": objective, "optimiser": optimiser, "scaler": scaler, "progress": progress}
     if checkpoint:
         checkpoint.restore(parts)
     shared = _shared(objective, device)
 
     with checkpoint.stopping_between_steps() if checkpoint else nullcontext():
-        for batch in _loader(batches, progress.steps, device):
+        for batch in _loaded(batches, progress.steps, device, checkpoint):
             _seed(device, batches.seed, progress.steps)
             value, too_long = shared(*batch.to(device))
             scaler.scale(value).backward()
@@ -56,7 +55,7 @@ def train(
 
             save, stop = checkpoint.due() if checkpoint else (False, False)
             if save or progress.steps % CHECK_EVERY_STEPS == 0 or progress.steps == schedule.steps:
-                progress.check([weights.detach() for weights in parameters])
+                progress.check([weights.detach() for weights in parameters], scaler.get_scale())
             if checkpoint and save:
                 checkpoint.save(parts)
             if stop:
@@ -104,12 +103,30 @@ def _shared(objective: nn.Module, device: torch.device) -> nn.Module:
     return nn.parallel.DistributedDataParallel(objective, process_group=group)
 
 
-def _loader(batches: Batches, first: int, device: torch.device) -> DataLoader[Any]:
-    on_gpu = device.type == "cuda"
-    # A GPU leaves the job's threads free to prepare batches.
-    workers = max(torch.get_num_threads() // team.SIZE - 1, 1) if on_gpu else 0
-    steps = range(first, len(batches))
-    return DataLoader(batches, None, sampler=steps, num_workers=workers, pin_memory=on_gpu)
+def _loaded(
+    batches: Batches, first: int, device: torch.device, checkpoint: Checkpoint | None
+) -> Iterator[Batch]:
+    steps, on_gpu = range(first, len(batches)), device.type == "cuda"
+    workers = _loader_processes(device)
+    loader = iter(DataLoader(batches, None, sampler=steps, num_workers=workers, pin_memory=on_gpu))
+    for step in steps:
+        try:
+            yield next(loader)
+        except RuntimeError:
+            if not (checkpoint and checkpoint.told_to_stop):
+                raise
+            yield batches[step]  # the signal has ended the loader's processes
+
+
+def _loader_processes(device: torch.device) -> int:
+    """A GPU leaves the job's threads free to prepare batches."""
+    return max(torch.get_num_threads() // team.SIZE - 1, 1) if device.type == "cuda" else 0
+
+
+def _scaler(device: torch.device, precision: torch.dtype) -> Any:
+    # With bfloat16 too, since autocast may run cuDNN's LSTM in float16 regardless.
+    scaled = device.type == "cuda" and precision != torch.float32
+    return torch.GradScaler(device.type, enabled=scaled)
 
 
 def _seed(device: torch.device, seed: int, step: int) -> None:

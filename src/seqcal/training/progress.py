@@ -14,6 +14,8 @@ from seqcal.training.schedule import Schedule
 log = logging.getLogger(__name__)
 
 REPORT_EVERY_SECONDS = 15
+LEAST_SCALE = 2**-8
+"""A GPU's scaler skips each step whose gradient is not finite, and halves its scale."""
 
 
 class Progress:
@@ -38,7 +40,7 @@ class Progress:
         self.steps += 1
         self._unread.append(torch.stack([loss.detach().float(), too_long]))
 
-    def check(self, weights: list[Tensor]) -> None:
+    def check(self, weights: list[Tensor], scale: float) -> None:
         """Raise if the steps since the last check went wrong. The whole team calls it together."""
         own = torch.stack(self._unread).cpu().numpy()
         losses, too_long = sum(team.gather(own)).T  # type: ignore[union-attr]
@@ -50,6 +52,8 @@ class Progress:
                 raise DivergedError(f"the loss became {loss} at step {step}")
         if not torch.nn.utils.get_total_norm(weights, math.inf).isfinite():
             raise DivergedError(f"a weight had stopped being finite by step {self.steps}")
+        if scale < LEAST_SCALE:
+            raise DivergedError(f"the gradients had stopped being finite by step {self.steps}")
         if 2 * self.too_long > self.samples:
             raise InputError(
                 f"{self.too_long} of {self.samples} labels are too long for the frames that this "
