@@ -118,7 +118,8 @@ ROWS = [
     Row(
         "ece-interval",
         "ECE's interval, 1e5 items",
-        partial(write_samples, 10**5),
+        # Never fewer: our lower end allows for ECE's bias, which would then set the two apart.
+        lambda folder, _: write_samples(10**5, folder, quick=False),
         ours(ece_interval),
         Faster(10),
         [peer("relplot", "relplot_ece_interval", "1,000 resamples of relplot")],
