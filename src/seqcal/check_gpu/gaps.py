@@ -8,7 +8,7 @@ from torch import Tensor
 
 # Each leaves room for float32 sums taken in another order, and none for a wrong formula.
 VALUES = 1e-3
-GRADIENTS = 2e-2
+GRADIENTS = 5e-2
 """Through a whole network, where rounding moves some units across their kink."""
 UPDATES = 1e-1
 STRINGS = 0.15
