@@ -34,8 +34,8 @@ class Optimiser:
             used = [(p, p.grad, *self._state[p]) for p in group["params"] if p.grad is not None]
             if not used:
                 continue
-            weights, gradients, first, second, steps = map(list, zip(*used, strict=True))
-            tensors = weights, gradients, first, second
+            tensors: list[Any] = [list(column) for column in zip(*used, strict=True)]
+            weights, gradients, first, second, steps = tensors
             shared: dict[str, Any] = {
                 "lr": rate,
                 "weight_decay": group["decay"],
@@ -43,14 +43,25 @@ class Optimiser:
                 "maximize": False,
             }
             if self._schedule.optimizer == "adadelta":  # as deep-text-recognition-benchmark sets it
-                adadelta(*tensors, steps, foreach=True, rho=0.95, **shared)
+                adadelta(weights, gradients, first, second, steps, foreach=True, rho=0.95, **shared)
             else:
                 own: dict[str, Any] = {
                     "beta1": 0.9,
                     "beta2": 0.98,
                     "found_inf": getattr(self, "found_inf", None),
                 }
-                adamw(*tensors, [], steps, fused=True, amsgrad=False, **own, **shared)
+                adamw(
+                    weights,
+                    gradients,
+                    first,
+                    second,
+                    [],
+                    steps,
+                    fused=True,
+                    amsgrad=False,
+                    **own,
+                    **shared,
+                )
 
     def zero_grad(self) -> None:
         for weights in self._state:
