@@ -15,7 +15,10 @@ class Optimiser:
     """As much of `torch.optim.Optimizer` as a `GradScaler` and a checkpoint need."""
 
     def __init__(self, parameters: Iterable[nn.Parameter], schedule: Schedule) -> None:
-        self._schedule = schedule
+        self._update, *self._means = {
+            "adamw": (self._adamw, "exp_avgs", "exp_avg_sqs"),
+            "adadelta": (self._adadelta, "square_avgs", "acc_deltas"),
+        }[schedule.optimizer]
         # The scaler then sets `found_inf` for the fused kernel, and need not wait for the GPU.
         self._step_supports_amp_scaling = schedule.optimizer == "adamw"
         self._state = {
@@ -34,34 +37,18 @@ class Optimiser:
             used = [(p, p.grad, *self._state[p]) for p in group["params"] if p.grad is not None]
             if not used:
                 continue
-            tensors: list[Any] = [list(column) for column in zip(*used, strict=True)]
-            weights, gradients, first, second, steps = tensors
-            shared: dict[str, Any] = {
-                "lr": rate,
-                "weight_decay": group["decay"],
-                "eps": 1e-8,
-                "maximize": False,
-            }
-            if self._schedule.optimizer == "adadelta":  # as deep-text-recognition-benchmark sets it
-                adadelta(weights, gradients, first, second, steps, foreach=True, rho=0.95, **shared)
-            else:
-                own: dict[str, Any] = {
-                    "beta1": 0.9,
-                    "beta2": 0.98,
-                    "found_inf": getattr(self, "found_inf", None),
-                }
-                adamw(
-                    weights,
-                    gradients,
-                    first,
-                    second,
-                    [],
-                    steps,
-                    fused=True,
-                    amsgrad=False,
-                    **own,
-                    **shared,
-                )
+            columns: list[Any] = [list(column) for column in zip(*used, strict=True)]
+            names = "params", "grads", *self._means, "state_steps"
+            tensors = dict(zip(names, columns, strict=True))
+            self._update(**tensors, lr=rate, weight_decay=group["decay"], eps=1e-8, maximize=False)
+
+    def _adamw(self, **given: Any) -> None:
+        plain: dict[str, Any] = {"max_exp_avg_sqs": [], "amsgrad": False}
+        overflowed = getattr(self, "found_inf", None)
+        adamw(**given, **plain, beta1=0.9, beta2=0.98, fused=True, found_inf=overflowed)
+
+    def _adadelta(self, **given: Any) -> None:
+        adadelta(**given, rho=0.95, foreach=True)  # as deep-text-recognition-benchmark sets it
 
     def zero_grad(self) -> None:
         for weights in self._state:
