@@ -209,5 +209,6 @@ CALIBRATORS = Catalog(
         "isotonic": Entry("seqcal.calibrators.isotonic:Isotonic"),
         "histogram": Entry("seqcal.calibrators.histogram:Histogram"),
         "learned": Entry("seqcal.calibrators.learned:Learned"),
+        "recommended": Entry("seqcal.calibrators.recommended:Recommended"),
     },
 )

@@ -17,6 +17,7 @@ from seqcal.models import folder as model_folder
 from seqcal.models.decoding import decode
 from seqcal.predictions import write_predictions
 from seqcal.reading import Reading
+from seqcal.recipe.files import read_ngrams
 
 GREEDY = Decoding()
 
@@ -28,6 +29,7 @@ Scored = tuple[Reading, Mapping[str, NDArray[np.float64]]]
 class Reader:
     def __init__(self, folder: Path, device: str = "auto", decoding: Decoding = GREEDY) -> None:
         self.model, self.card = model_folder.load(folder)
+        self.ngrams = read_ngrams(folder)
         self.device = pick_device(device, self.model.medium)
         self.model.ready_to_read(self.device)
         self.decoding = decoding
@@ -59,7 +61,8 @@ class Reader:
         for batch in self._batches(files):
             inputs = torch.from_numpy(self.model.preprocess(batch)).to(self.device)
             output, strings = decode(self.model, inputs, self.decoding.beam)
-            yield inputs, Reading(output, strings, self.card.alphabet, self.decoding.end_token)
+            alphabet, end_token = self.card.alphabet, self.decoding.end_token
+            yield inputs, Reading(output, strings, alphabet, end_token, self.ngrams)
 
     def _batches(self, files: Iterable[bytes]) -> Iterator[list[bytes]]:
         """Audio is padded to the longest of its batch, so a long file counts as several."""

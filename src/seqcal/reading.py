@@ -8,6 +8,7 @@ import torch
 from seqcal.metrics.samples import Floats
 from seqcal.models.outputs import FrameOutput, Output, StepOutput
 from seqcal.models.strings import to_width
+from seqcal.recipe.files import Arrays
 from seqcal.scores import CtcFrames, DecoderSteps
 from seqcal.scores.evidence import Kind, Temperatures, step_temperatures
 from seqcal.text import Alphabet
@@ -21,6 +22,8 @@ class Reading:
     strings: torch.Tensor
     alphabet: Alphabet
     end_token: bool
+    ngrams: Arrays | None = None
+    """Of the model's training labels, where its folder has them."""
 
     @property
     def kind(self) -> Kind:

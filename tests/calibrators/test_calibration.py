@@ -109,7 +109,9 @@ def test_takes_labels_and_groups_from_predictions():
         calibrate(Predictions(raw))
 
 
-@pytest.mark.parametrize("use", ["none", *CALIBRATORS.entries])
+@pytest.mark.parametrize(
+    "use", ["none", *(use for use in CALIBRATORS.entries if use != "recommended")]
+)
 def test_survives_its_file(use, tmp_path):
     evidence = DecoderSteps(SEQUENCES, end=0)
     correct = np.random.default_rng(1).random(600) < np.exp(evidence.log_confidence(1.5))

@@ -116,7 +116,8 @@ def test_the_pipeline_fits_every_calibrator_that_applies_in_one_pass(kind, tmp_p
         )
     )
     fitted = fit_calibrators(uses, batches, np.random.default_rng(0).random(4000) < truth)
-    assert uses.keys() - fitted.keys() == ({"step-temperature"} if kind is FrameOutput else set())
+    skipped = uses.keys() - fitted.keys()
+    assert skipped == {"recommended", *["step-temperature"] * (kind is FrameOutput)}
     write_calibrators(tmp_path / "calibrator.json", fitted, Decoding())
     raw_miss = np.abs(np.exp(whole.log_confidence()) - truth).mean()
     for calibrator in read_calibrators(tmp_path / "calibrator.json")[0].values():

@@ -30,6 +30,8 @@ def tiny(place=None, value=None):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
+        (WORDS + "calibrators", {"platt": {"methods": "nl"}}, "platt.methods: 'nl' is not listed"),
+        (WORDS + "calibrators", {"platt": {"method": "nll"}}, "did you mean 'methods'?"),
         ("sead", 1, "my.yaml: unknown key 'sead'; did you mean 'seed'?"),
         ("seed", True, "'seed' takes a number"),
         ("device", "cude", "device: 'cude' is not valid; did you mean 'cuda'?"),

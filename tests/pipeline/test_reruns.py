@@ -42,6 +42,8 @@ def test_a_new_promise_reruns_nothing_that_runs_a_model(project):
         (CODE + "errors.py", "did you mean", "perhaps", {}),
         (CODE + "alignment.py", "= 2, 1", "= 1, 1", {"finetune": 1}),
         (CODE + "study/measure.py", '"all"', '"pool"', {}),
+        # Only the further seed waits for its method's choice, and then comes from the archive.
+        (CODE + "recipe/ngrams.py", "ORDER = 6", "ORDER = 5", {"finetune": 1}),
         (CODE + "catalog.py", '"nll": E', '"new": Entry("a:b"), "nll": E', {}),
         ("config.yaml", "[0.5, 2]", "[0.5, 2, 3]", {"finetune": 2}),
         ("config.yaml", "[spatter]", "[spatter, saturate]", {}),
@@ -57,6 +59,7 @@ def test_a_changed_metric_measures_again_and_runs_no_model(project):
         jobs = project.run("--dry-run")
     assert jobs["measure"] == 8 and jobs["compare"] == 2 and jobs["report"]
     assert not training_jobs(jobs) and not jobs["infer_test"] and not jobs["calibrate"]
+    assert jobs["measure_check"] == 2 and not jobs["infer_check"]
 
 
 def test_a_changed_loss_or_grid_reaches_the_report_through_its_own_runs_alone(project):

@@ -26,7 +26,9 @@ def distinct(rows, *columns):
 def test_metrics_cover_each_dataset_condition_seed_and_calibrator(project):
     nll = rows(project, "metrics", model="small-attention", method="nll", metric="ece")
     assert distinct(nll, "dataset", "n") == {("all", "70"), ("serif", "40"), ("mono", "30")}
-    assert distinct(nll, "calibrator") == {("none",), ("temperature",)}
+    assert distinct(nll, "calibrator") == {("none",), ("temperature",), ("recommended",)}
+    recommended = rows(project, "metrics", calibrator="recommended")
+    assert distinct(recommended, "method", "seed") == {("nll", "0"), ("nll", "1"), ("pssr", "0")}
     assert distinct(nll, "seed", "condition", "severity") == {
         *((seed, "clean", "0") for seed in "01"),
         *((seed, "spatter", "mixed") for seed in "01"),
@@ -80,7 +82,7 @@ def test_recognize_agrees_with_the_pipeline_and_outlives_a_bad_file(project, run
         {
             "file": str(file),
             "prediction": row["prediction"],
-            "confidence": pytest.approx(row["confidence_temperature"], rel=1e-3, abs=0),
+            "confidence": pytest.approx(row["confidence_recommended"], rel=1e-3, abs=0),
             "decision": "review",
         }
         for file, row in zip(files[::2], table[:2].to_pylist(), strict=True)
@@ -91,7 +93,7 @@ def test_recognize_accepts_from_the_threshold_of_the_calibrated_confidence(proje
     model = shutil.copytree(project.results / "models" / PSSR, tmp_path / "model")
     (store,) = project.folder.glob("results/cache/data/test-*")
     table = pq.read_table(project.results / "predictions" / PSSR / "test/clean.parquet")
-    confidence = table["confidence_temperature"].to_numpy()
+    confidence = table["confidence_recommended"].to_numpy()
     ends = [confidence.argmin(), confidence.argmax()]
     files = [tmp_path / "least.jpg", tmp_path / "most.jpg"]
     for file, sample in zip(files, Store(store).read(ends), strict=True):
@@ -109,13 +111,28 @@ def test_thresholds_are_certified_on_the_check_split_alone(project):
     check = pq.read_table(folder / "check.parquet")["id"].to_pylist()
     assert check == validation.filter(in_check_split(validation.to_pylist())).to_pylist()
     saved = json.loads((project.results / "models" / PSSR / "threshold.json").read_text())
-    assert (saved["calibrator"], saved["certificate"]["items"]) == ("temperature", len(check))
+    assert (saved["calibrator"], saved["certificate"]["items"]) == ("recommended", len(check))
     nll = rows(project, "automation", method="nll")
     assert distinct(nll, "seed", "split", "condition") == {
         (seed, *place)
         for seed in "01"
         for place in [("check", "clean"), ("test", "clean"), ("test", "spatter")]
     }
+
+
+def test_the_check_table_is_of_the_check_split_and_needs_no_test_predictions(project):
+    judged = project.results / "check" / PSSR
+    clean, splashed = (pq.read_table(judged / f"{name}.parquet") for name in ("clean", "spatter"))
+    assert clean == pq.read_table(project.results / "predictions" / PSSR / "check.parquet")
+    assert clean["id"] == splashed["id"] and clean["confidence"] != splashed["confidence"]
+    where = {"model": "small-attention", "method": "pssr", "calibrator": "recommended"}
+    found = rows(project, "check", **where, metric="mean_confidence")
+    means = [table["confidence_recommended"].to_numpy().mean() for table in (clean, splashed)]
+    assert {row["condition"]: float(row["value"]) for row in found} == pytest.approx(
+        {"clean": means[0], "spatter": means[1], "mean of corruptions": means[1]}
+    )
+    jobs = project.run("--dry-run", "--forceall", "--", "check")
+    assert jobs["infer_check"] == 2 and not jobs["infer_test"]
 
 
 def test_dropout_and_ensembles_score_the_tested_strings_or_say_why_not(project):

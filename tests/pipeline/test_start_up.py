@@ -6,8 +6,8 @@ import sys
 import pytest
 
 WITHOUT_TORCH = """
-    analyse_mix audit certify collect compare corrupt count_confusions describe download measure
-    measure_sweeps prepare quote_paper report summarize unpack
+    analyse_mix audit certify collect compare corrupt count_confusions count_ngrams describe
+    download measure measure_check measure_sweeps prepare quote_paper report summarize unpack
 """
 STAGE = """
 import gc

@@ -17,8 +17,10 @@ HEADERS = {
     "comparisons": "benchmark model method against against_calibrator metric value low high level",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
     "temperatures": "benchmark model method seed temperature at_bound",
-    "automation": "benchmark model method seed calibrator max_error level threshold more_labels "
-    "split condition severity metric value low high n",
+    "automation": "benchmark model method seed calibrator applied max_error level threshold "
+    "more_labels split condition severity metric value low high n",
+    "check": "benchmark model method calibrator condition metric value low high n",
+    "costs": "benchmark model method calibrator device seconds",
     "risk": "benchmark model method calibrator coverage risk",
     "fixes": "benchmark model method calibrator quantity metric value low high n",
     "slices": "benchmark model method calibrator dataset metric value low high n",
@@ -51,6 +53,7 @@ class Experiment:
     accuracy: dict = field(default_factory=dict)
     seeds: dict = field(default_factory=dict)
     scaled_ece: float = 0.04
+    recommended: tuple = ()  # the methods that have that calibrator
     benchmarks: tuple = ("english",)
     models: tuple = ("attention",)
     facts: dict = field(default_factory=dict)  # changes to each model's provenance
@@ -90,8 +93,13 @@ class Experiment:
 
     def _runs(self):
         conditions = [("clean", 0), *((name, self.severity) for name in self.corruptions)]
-        for method, calibrator, condition in product(self.ece, ["none", "temperature"], conditions):
-            yield method, calibrator, *condition
+        for method in self.ece:
+            for calibrator, condition in product(self._calibrators(method), conditions):
+                yield method, calibrator, *condition
+
+    def _calibrators(self, method):
+        """The last is the one that is applied."""
+        return ["none", "temperature", *["recommended"] * (method in self.recommended)]
 
     def _summary(self):
         results = [
@@ -149,13 +157,26 @@ class Experiment:
         places = [("check", "clean", 0), ("test", "clean", 0)]
         places += [("test", name, self.severity) for name in self.corruptions]
         for method, place in product(self.ece, places):
-            threshold = method, 0, "temperature", 0.05, 0.95, 0.875, 0, *place
-            yield *threshold, "coverage", *estimate(0.5), 500
-            yield *threshold, "error", *estimate(0.03), 500
+            names = self._calibrators(method)
+            for name, share in zip(names, (0.4, 0.5, 0.6), strict=False):
+                threshold = method, 0, name, name == names[-1], 0.05, 0.95, 0.875, 0, *place
+                yield *threshold, "coverage", *estimate(share), 500
+                yield *threshold, "error", *estimate(0.03), 500
+
+    def _check(self):
+        for method, calibrator, condition, severity in self._runs():
+            if method in self.recommended:
+                for metric, values in self._scores(method, calibrator, severity).items():
+                    yield method, calibrator, condition, metric, *values, 500
+
+    def _costs(self):
+        seconds = {"none": 0.002, "recommended": 0.003, "temperature": 0.0021}
+        for method, cost in product(self.recommended, seconds.items()):
+            yield method, cost[0], "cpu", cost[1]
 
     def _risk(self):
         for method, coverage in product(self.ece, [0.25, 0.5, 1]):
-            yield method, "temperature", coverage, coverage / 4
+            yield method, self._calibrators(method)[-1], coverage, coverage / 4
 
     def _fixes(self):
         for method, ece in self.ece.items():

@@ -13,11 +13,13 @@ from seqcal.calibrators.temperature import Temperature
 from seqcal.errors import InputError
 from seqcal.pipeline.layout import AUDITED
 from seqcal.predictions import read_predictions, write_predictions
+from seqcal.report.tables import read_table
 from seqcal.scores import Scores
 from seqcal.stages.audit import audit
 from seqcal.stages.certify import certify
 from seqcal.stages.collect import collect
 from seqcal.study.threshold import Threshold
+from seqcal.thresholds import certified_threshold
 
 # Written, and meant.
 AWKWARD = [("=1+1", "007"), ("", "'=1+1"), ("-a", '"NA",\r'), ("<b>", "1e5")]
@@ -80,6 +82,31 @@ def test_the_threshold_is_shown_with_what_it_does_to_each_set(audited, tmp_path)
     assert tuple(row[1].split()[0] for row in realised) == shares("test/clean")
     assert realised[1][2].startswith(f"over, {shares('test/gaussian_blur')[1]} [")
     assert "On the test pool no guarantee is claimed" in section.text
+
+
+def test_each_calibrator_has_a_threshold_of_its_own_and_one_is_applied(audited, tmp_path):
+    audited(3000)
+    check = read_predictions(tmp_path / "check.parquet")
+    rows = read_table(tmp_path / "tables", "automation").where(split="check", metric="coverage")
+    assert {row["calibrator"]: (row["applied"], row["threshold"]) for row in rows} == {
+        name: (name != "none", certified_threshold(values, check.correct, 0.1, 0.95).threshold)
+        for name, values in check.confidence.items()
+    }
+
+
+def test_the_recipe_is_set_beside_the_others_with_its_share_and_cost(report):
+    page = report(recommended=("pssr",))
+    [section] = page.find("#automation")
+    assert "(after recommended for pssr; after temperature scaling for the rest)" in section.text
+    applied, _, compared, clean, blurred = section.find("table")
+    assert [row[3][:2] for row in applied.rows()[1:]] == ["50", "50", "50", "60"]
+    assert [(row[0], row[1][:5], *row[-2:]) for row in compared.rows()[1:]] == [
+        ("pssr", "40.00", "2.00", "1.00"),
+        ("pssr + temperature", "50.00", "2.10", "1.05"),
+        ("pssr + recommended", "60.00", "3.00", "1.50"),
+    ]
+    assert [table.row("pssr")["ECE (floor)"][:4] for table in (clean, blurred)] == ["2.00", "4.00"]
+    assert [row[0] for row in page.find("#results")[0].find("table")[-1].rows()[1:]] == ["pssr"]
 
 
 def test_too_few_labels_certify_nothing_and_say_how_many_would(audited, tmp_path):

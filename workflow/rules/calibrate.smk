@@ -1,3 +1,29 @@
+rule count_ngrams:
+    """Count the n-grams of the training labels, for the calibrator `recommended`."""
+    input:
+        unpack(plan.count_ngrams.inputs),
+    output:
+        paths.ngrams,
+    log:
+        paths.log("count_ngrams", "{benchmark}"),
+    benchmark:
+        paths.timing("count_ngrams", "{benchmark}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(3000),
+        runtime=minutes(10),
+    params:
+        settings=plan.count_ngrams.settings,
+        code=plan.count_ngrams.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.count_ngrams --data {input.data:q} --out {output:q} \
+            --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
 rule calibrate:
     """On validation data: read with each setting, choose one by ECE, and fit its calibrators."""
     input:
@@ -25,7 +51,7 @@ rule calibrate:
         r"""
         "$SEQCAL_PYTHON" -m seqcal.stages.calibrate \
             --label '{wildcards.benchmark} {wildcards.model} {wildcards.run}' \
-            --data {input.data:q} --weights {input.weights:q} \
+            --data {input.data:q} --weights {input.weights:q} --ngrams {input.ngrams:q} \
             --predictions {output.predictions:q} --check {output.check:q} \
             --choice {output.choice:q} --model {output.model:q} --device "$SEQCAL_DEVICE" \
             --settings {params.settings:q} 2>&1 | tee {log:q}

@@ -33,7 +33,7 @@ rule prepare:
 
 
 rule corrupt:
-    """Make a corrupted copy of the test data."""
+    """Make a corrupted copy of the test or validation data."""
     input:
         unpack(plan.store.inputs),
     output:

@@ -2,7 +2,7 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,8 @@ FILE_NAME = "calibrator.json"
 
 Observed = dict[str, NDArray[Any]]
 """Named arrays with one row an item."""
+Judged = tuple[Evidence, NDArray[np.bool_]]
+"""A batch, and which of its items are right."""
 
 
 class Calibrator(Settings):
@@ -36,6 +38,11 @@ class Calibrator(Settings):
     @classmethod
     def refusal(cls, evidence: Evidence) -> str | None:
         """Why it cannot apply to such evidence, worded to follow its name."""
+        return None
+
+    @classmethod
+    def degradation(cls, medium: str) -> Callable[[bytes], bytes] | None:
+        """What makes a worse copy of a file, if the pipeline should fit to such copies as well."""
         return None
 
     @classmethod
@@ -85,9 +92,15 @@ def calibrator_class(use: str) -> type[Calibrator]:
 
 
 def fit_calibrators(
-    uses: Mapping[str, str], batches: Iterable[Evidence], correct: NDArray[np.bool_]
+    uses: Mapping[str, str],
+    batches: Iterable[Evidence],
+    correct: NDArray[np.bool_],
+    further: Callable[[type[Calibrator]], Iterable[Judged]] = lambda _: (),
 ) -> dict[str, tuple[str, Calibrator]]:
-    """Fit, in one pass over the batches, those of the named calibrators that apply to them."""
+    """Fit, in one pass over the batches, those of the named calibrators that apply to them.
+
+    `further` gives the batches that only one of them wants.
+    """
     classes = {name: calibrator_class(use) for name, use in uses.items()}
     parts: dict[str, list[Observed]] = {name: [] for name in uses}
     for batch in batches:
@@ -99,10 +112,14 @@ def fit_calibrators(
                 parts[name].append(classes[name].observe(batch))
         if not parts:
             break
-    return {
-        name: (uses[name], classes[name].learn(joined(observed), correct))
-        for name, observed in parts.items()
-    }
+    fitted = {}
+    for name, observed in parts.items():
+        outcomes = [correct]
+        for batch, right in further(classes[name]):
+            observed.append(classes[name].observe(batch))
+            outcomes.append(right)
+        fitted[name] = uses[name], classes[name].learn(joined(observed), np.concatenate(outcomes))
+    return fitted
 
 
 def write_calibrators(

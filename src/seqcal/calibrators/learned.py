@@ -1,7 +1,7 @@
 """Platt scaling plus a small curve for each feature, so that it can also improve the ranking."""
 
 from itertools import islice, pairwise
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +20,13 @@ from seqcal.scores import Evidence
 
 KNOTS = (0, 0.05, 0.25, 0.5, 0.75, 0.95, 1)
 """As quantiles, so that neither a feature's unit nor its outliers matter."""
-PENALTY = 4.0
-"""A prior that a curve moves the log-odds by about 0.5 from one knot to the next."""
 FEATURE = "feature "
 
 
 class Learned(LogOddsMap):
+    penalty: ClassVar[float] = 4.0
+    """A prior that a curve moves the log-odds by about 0.5 from one knot to the next."""
+
     slope: float
     intercept: float
     curves: dict[str, Curve]
@@ -36,8 +37,12 @@ class Learned(LogOddsMap):
         return None if evidence.features() else "needs logits, or features beside the confidence"
 
     @classmethod
+    def features_of(cls, batch: Evidence) -> dict[str, Floats]:
+        return batch.features()
+
+    @classmethod
     def observe(cls, batch: Evidence) -> Observed:
-        features = {FEATURE + name: values for name, values in sorted(batch.features().items())}
+        features = {FEATURE + name: each for name, each in sorted(cls.features_of(batch).items())}
         return {"confidence": raw_confidence(batch), **features}
 
     @classmethod
@@ -53,7 +58,7 @@ class Learned(LogOddsMap):
             for name, at in knots.items()
             for low, high in pairwise(at)
         ]
-        penalties = [SLIGHT_PENALTY] + [PENALTY] * len(ramps)
+        penalties = [SLIGHT_PENALTY] + [cls.penalty] * len(ramps)
         intercept, weights = regress([log_odds, *ramps], correct, penalties)
         rises = iter(weights[1:])
         curves = {
@@ -69,6 +74,6 @@ class Learned(LogOddsMap):
         return list(self.curves)
 
     def confidence(self, batch: Evidence) -> Floats:
-        features = batch.features()
+        features = self.features_of(batch)
         added = sum(curve(features[name]) for name, curve in self.curves.items())
         return sigmoid(self.slope * self.log_odds(batch) + self.intercept + added)

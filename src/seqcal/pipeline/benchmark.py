@@ -119,7 +119,8 @@ class Benchmark(Decoding):
     seeds: PositiveInt = 1
     mining: Mining = Mining()
     calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
-        default=["temperature"], validate_default=True
+        default={"recommended": {"methods": ["nll", "pssr"]}, "temperature": None},
+        validate_default=True,
     )
     max_error: float = Field(default=0.05, gt=0, lt=1)
     """Among the results that skip review, with probability `level`."""
@@ -131,6 +132,18 @@ class Benchmark(Decoding):
     def methods_of(self, model: str) -> dict[str, Method]:
         own = self.models[model]
         return {name: m for name, m in self.methods.items() if name not in own.skip} | own.methods
+
+    def calibrators_of(self, method: str) -> dict[str, Calibrator]:
+        every = self.calibrators.items()
+        return {name: c for name, c in every if c.methods is None or method in c.methods}
+
+    def with_recipe(self, model: str) -> list[str]:
+        """The methods that get the calibrator `recommended`."""
+        return [
+            method
+            for method in (BASE, *self.methods_of(model))
+            if any(each.use == "recommended" for each in self.calibrators_of(method).values())
+        ]
 
     def twin_of(self, model: str) -> str | None:
         """The model that would train the very same base, if there is one."""
@@ -208,6 +221,9 @@ class Benchmark(Decoding):
                 raise ValueError(f"the results always include '{name}'; remove it, or rename it")
         for name, model in self.models.items():
             _check_known(f"models.{name}.skip", model.skip, list(self.methods))
+        if "calibrators" in self.model_fields_set:  # the default's methods need not be here
+            for name, each in self.calibrators.items():
+                _check_known(f"calibrators.{name}.methods", each.methods or (), [BASE, *methods])
         if curve := self.analyses.severity:
             _check_known("analyses.severity.methods", curve.methods or (), [BASE, *methods])
             if not self.corruptions:

@@ -33,6 +33,8 @@ class Stores(NamedTuple):
     """By the name of the file that holds the predictions."""
     curve: dict[str, Condition]
     """The further conditions that the curve over severity needs."""
+    checked: dict[str, str]
+    """The validation data under each of `conditions`, for its check split."""
 
 
 class DataPlan:
@@ -65,11 +67,13 @@ class DataPlan:
         levels = [n for n in (wanted.levels if wanted else ()) if n != benchmark.severity]
         conditions = {CLEAN: Condition(CLEAN, 0, test)}
         curve: dict[str, Condition] = {}
-        corrupted = partial(self._corrupted, data.medium, test)
+        checked = {CLEAN: validation}
+        corrupted = partial(self._corrupted, data.medium)
         for name, corruption in benchmark.corruptions.items():
-            conditions[name] = corrupted(name, corruption, benchmark.severity)
-            curve |= {f"{name}@{n}": corrupted(name, corruption, n) for n in levels}
-        return Stores(train, validation, test, conditions, curve)
+            conditions[name] = corrupted(test, name, corruption, benchmark.severity)
+            checked[name] = corrupted(validation, name, corruption, benchmark.severity).store
+            curve |= {f"{name}@{n}": corrupted(test, name, corruption, n) for n in levels}
+        return Stores(train, validation, test, conditions, curve, checked)
 
     def _check_symbols(self, benchmark: Benchmark) -> None:
         """Labels are folded first, so those with such a symbol could never be read right."""

@@ -7,9 +7,11 @@ MODEL = "{benchmark}/{model}"
 RUN = MODEL + "/{run}"
 """A run is a method, or a further seed of one: `pssr`, `pssr@1`."""
 AUDITED = ("automation", "risk", "fixes", "slices", "mistakes")
+CHECKED = ("check", "costs")
 COLLECTED = (
     *("metrics", "reliability", "temperatures", "sweeps", "comparisons"),
     *AUDITED,
+    *CHECKED,
     *("confusions", "perplexity", "mix", "uncertainty"),
 )
 
@@ -33,12 +35,14 @@ class Layout:
             kind: f"{results}/mining/{{benchmark}}/{kind}.safetensors"
             for kind in ("perception", "semantic", "random")
         }
+        self.ngrams = f"{results}/mining/{{benchmark}}/ngrams.safetensors"
         self.confusions = f"{results}/mining/{MODEL}/confusions.json"
 
         self.validation = f"{results}/predictions/{RUN}/validation"
         self.check = f"{results}/predictions/{RUN}/check.parquet"
         self.test = f"{results}/predictions/{RUN}/test"
         self.severities = f"{results}/predictions/{RUN}/severities"
+        self.checked = f"{results}/check/{MODEL}"
         self.uncertainty = f"{results}/uncertainty/{MODEL}"
         # Apart from the finished model, so that a new threshold reads no test data again.
         self.calibrated = f"{results}/calibrated/{RUN}"

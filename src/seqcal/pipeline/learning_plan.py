@@ -53,16 +53,31 @@ class LearningPlan(Context):
         return self._training(benchmark, model, settings, inputs)
 
     def calibrate(self, benchmark: str, model: str, run: str) -> Job:
-        config = self.benchmarks[benchmark]
-        weights = self.weights_of(benchmark, model, Run.parse(run))
+        config, method = self.benchmarks[benchmark], Run.parse(run).method
+        calibrators = config.calibrators_of(method)
+        ngrams = self.layout.ngrams.format(benchmark=benchmark)
         settings = {
             "grid": config.grid_of(model, Run.parse(run)),
-            "calibrators": {name: each.use for name, each in config.calibrators.items()},
+            "calibrators": {name: each.use for name, each in calibrators.items()},
             "decoding": config.model_dump(include=set(Decoding.model_fields)),
         }
-        inputs: Inputs = {"data": self.stores[benchmark].validation, "weights": weights}
-        uses = [each.entry.target for each in config.calibrators.values()]
+        inputs: Inputs = {
+            "data": self.stores[benchmark].validation,
+            "weights": self.weights_of(benchmark, model, Run.parse(run)),
+            "ngrams": ngrams if method in config.with_recipe(model) else [],
+        }
+        uses = [each.entry.target for each in calibrators.values()]
         return Job("calibrate", inputs, settings, uses)
+
+    def check(self, benchmark: str, model: str) -> Job:
+        names, stores = {"benchmark": benchmark, "model": model}, self.stores[benchmark].checked
+        methods = self.benchmarks[benchmark].with_recipe(model)
+        inputs: Inputs = {
+            "data": list(stores.values()),
+            "models": [self.layout.calibrated.format(**names, run=each) for each in methods],
+        }
+        settings = {"names": names, "methods": methods, "conditions": list(stores)}
+        return Job("infer_check", inputs, settings)
 
     def test(self, benchmark: str, model: str, run: str, curve: bool = False) -> Job:
         conditions = self.stores[benchmark].curve if curve else self.stores[benchmark].conditions

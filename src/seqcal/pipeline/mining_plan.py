@@ -1,4 +1,7 @@
-"""Plans the jobs that prepare what losses need. A method's arguments are its rule's wildcards."""
+"""Plans the jobs that prepare what losses and calibrators need.
+
+A method's arguments are its rule's wildcards.
+"""
 
 from typing import Any
 
@@ -34,6 +37,10 @@ class MiningPlan(Context):
         predictions = self.layout.validation.format(benchmark=benchmark, model=model, run=BASE)
         symbols = self.benchmarks[benchmark].symbols
         return Job("count_confusions", {"predictions": predictions}, {"symbols": symbols})
+
+    def ngrams(self, benchmark: str) -> Job:
+        symbols = self.benchmarks[benchmark].symbols
+        return Job("count_ngrams", {"data": self.stores[benchmark].train}, {"symbols": symbols})
 
     def _lists(
         self, benchmark: str, kind: str, inputs: dict[str, str], settings: dict[str, Any]

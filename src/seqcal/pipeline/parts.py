@@ -111,7 +111,8 @@ class Bare(Part):
     @classmethod
     def _checked(cls, use: str, options: dict[str, Any]) -> dict[str, Any]:
         for key in options:
-            raise ValueError(f"unknown key '{key}'; {nearest(key, ['use'])}")
+            known = sorted(cls.model_fields.keys() - {"options"})
+            raise ValueError(f"unknown key '{key}'; {nearest(key, known)}")
         return options
 
 
@@ -121,6 +122,9 @@ class Corruption(Bare):
 
 class Calibrator(Bare):
     catalog: ClassVar[Catalog] = CALIBRATORS
+
+    methods: Names | None = None
+    """Those that it is fitted for. None: all."""
 
 
 class Reader(Part):

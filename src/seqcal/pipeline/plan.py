@@ -46,6 +46,7 @@ class Plan:
         self.imported = jobs(learning.imported)
         self.finetune = jobs(learning.finetune)
         self.calibrate = jobs(learning.calibrate)
+        self.check = jobs(learning.check)
         self.test = jobs(learning.test)
         self.severities = jobs(partial(learning.test, curve=True))
 
@@ -55,12 +56,14 @@ class Plan:
         self.semantic = jobs(mining.semantic)
         self.random = jobs(mining.random)
         self.count_confusions = jobs(mining.confusions)
+        self.count_ngrams = jobs(mining.ngrams)
 
         study = StudyPlan(*context)
         self.certify = jobs(study.certify)
         self.measure = jobs(study.measure)
         self.measure_severities = jobs(partial(study.measure, curve=True))
         self.sweeps = jobs(study.sweeps)
+        self.measure_check = jobs(study.check)
         self.compare = jobs(study.compare)
         self.audit = jobs(study.audit)
         self.confusions = jobs(study.confusions)

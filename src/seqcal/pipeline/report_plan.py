@@ -11,7 +11,7 @@ from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.fingerprint import fingerprint
 from seqcal.pipeline.job import Job
-from seqcal.pipeline.layout import AUDITED
+from seqcal.pipeline.layout import AUDITED, CHECKED
 from seqcal.pipeline.parts import Part
 from seqcal.stages.quote_paper import FIGURES
 
@@ -81,6 +81,9 @@ class ReportPlan(Context):
             yield from ((of_run, run) for run in runs)
         elif table == "reliability":
             yield from ((of_run, run) for run in runs if not run.repeat)
+        elif table in CHECKED:
+            if config.with_recipe(model):
+                yield self.layout.of_model(table), None
         elif table == "uncertainty":
             if config.uncertainty_runs(model):
                 yield self.layout.of_model(table), None

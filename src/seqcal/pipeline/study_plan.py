@@ -18,7 +18,8 @@ class StudyPlan(Context):
             "calibrated": self.layout.calibrated.format(**names, run=run),
             "check": self.layout.check.format(**names, run=run),
         }
-        uses = [each.entry.target for each in config.calibrators.values()]
+        calibrators = config.calibrators_of(Run.parse(run).method)
+        uses = [each.entry.target for each in calibrators.values()]
         return Job("certify", inputs, config.model_dump(include={"max_error", "level"}), uses)
 
     def measure(self, benchmark: str, model: str, run: str, curve: bool = False) -> Job:
@@ -47,6 +48,15 @@ class StudyPlan(Context):
         inputs = {"predictions": [self.layout.validation.format(**names, run=run) for run in runs]}
         grids = {run.method: config.grid_of(model, run) for run in runs}
         return Job("measure_sweeps", inputs, {"names": names, "grids": grids})
+
+    def check(self, benchmark: str, model: str) -> Job:
+        names = {"benchmark": benchmark, "model": model}
+        settings = {
+            "names": names,
+            "methods": self.benchmarks[benchmark].with_recipe(model),
+            "conditions": list(self.stores[benchmark].checked),
+        }
+        return Job("measure_check", {"predictions": self.layout.checked.format(**names)}, settings)
 
     def compare(self, benchmark: str, model: str) -> Job:
         return self._across_runs("compare", benchmark, model, {}, {}, every_seed=True)

@@ -62,6 +62,8 @@ class Model:
     sweeps: Table
     temperatures: Table
     automation: Table
+    check: Table
+    costs: Table
     risk: Table
     fixes: Table
     slices: Table
@@ -84,6 +86,9 @@ class Model:
     @cached_property
     def methods(self) -> list[str]:
         return self.results.distinct("method")
+
+    def methods_with(self, calibrator: str) -> list[str]:
+        return self.results.where(calibrator=calibrator).distinct("method")
 
     @property
     def control(self) -> str:

@@ -25,8 +25,10 @@ COLUMNS = {
     "accuracy",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
     "temperatures": "benchmark model method seed temperature at_bound",
-    "automation": "benchmark model method seed calibrator max_error level threshold more_labels "
-    "split condition metric value low high n",
+    "automation": "benchmark model method seed calibrator applied max_error level threshold "
+    "more_labels split condition metric value low high n",
+    "check": "benchmark model method calibrator condition metric value low high n",
+    "costs": "benchmark model method calibrator device seconds",
     "risk": "benchmark model method calibrator coverage risk",
     "fixes": "benchmark model method calibrator quantity metric value low high",
     "slices": "benchmark model method calibrator dataset metric value low high n",
@@ -153,11 +155,11 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(["value", "low", "high", "level", "confidence", "accuracy"], _number),
     **dict.fromkeys(["sd", "probability", "spearman", "perplexity", "threshold"], _number),
     **dict.fromkeys(["lower", "upper", "temperature", "frequency", "share"], float),
-    **dict.fromkeys(["max_error", "coverage", "risk"], float),
+    **dict.fromkeys(["max_error", "coverage", "risk", "seconds"], float),
     "more_labels": lambda text: int(text) if text else None,
     **dict.fromkeys(["item", "prediction", "reference"], _quoted),
     **dict.fromkeys(["dataset", "easy", "hard"], _name),
     **dict.fromkeys(["n", "count", "seed", "seeds"], int),
     **dict.fromkeys(["true", "predicted"], _symbol),
-    **dict.fromkeys(["chosen", "on_edge", "at_bound"], _flag),
+    **dict.fromkeys(["chosen", "on_edge", "at_bound", "applied"], _flag),
 }

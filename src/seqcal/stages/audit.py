@@ -20,7 +20,7 @@ def audit(
     seeds: list[int],
     conditions: dict[str, dict[str, Any]],
 ) -> None:
-    """Audit a model's runs: each one's threshold, and the rest for each method's first seed.
+    """Audit a model's runs: each one's thresholds, and the rest for each method's first seed.
 
     Each of `out` is named `MODEL.TABLE.csv`.
     """
@@ -33,9 +33,14 @@ def audit(
         places |= {
             test / f"{stem}.parquet": {"split": "test", **c} for stem, c in conditions.items()
         }
+        thresholds = threshold.with_alternatives(read_predictions(check))
         for path, place in places.items():
-            rows = automation_rows(read_predictions(path), threshold)
-            tables["automation"] += [{**own, "seed": seed, **place, **row} for row in rows]
+            read = read_predictions(path)
+            tables["automation"] += [
+                {**own, "seed": seed, "applied": each is threshold, **place, **row}
+                for each in thresholds
+                for row in automation_rows(read, each)
+            ]
         if seed == min(seeds):
             clean, rivals = read_predictions(test / "clean.parquet"), len(set(methods))
             for table, rows in {

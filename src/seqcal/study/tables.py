@@ -11,8 +11,10 @@ COLUMNS = {
     "temperatures": f"{METHOD} seed temperature at_bound",
     "sweeps": f"{METHOD} setting chosen on_edge split {ESTIMATE} n",
     "comparisons": f"{METHOD} against against_calibrator {ESTIMATE} level",
-    "automation": f"{METHOD} seed calibrator max_error level threshold more_labels "
+    "automation": f"{METHOD} seed calibrator applied max_error level threshold more_labels "
     f"split condition severity {ESTIMATE} n",
+    "check": f"{METHOD} calibrator condition {ESTIMATE} n",
+    "costs": f"{METHOD} calibrator device seconds",
     "risk": f"{METHOD} calibrator coverage risk",
     "fixes": f"{METHOD} calibrator quantity {ESTIMATE} n",
     "slices": f"{METHOD} calibrator dataset {ESTIMATE} n",

@@ -38,6 +38,16 @@ class Threshold:
         confidence = check.confidence[name]
         return cls(name, certified_threshold(confidence, check.correct, max_error, level))
 
+    def with_alternatives(self, check: Predictions) -> list[Self]:
+        """Itself, and what the same promise would give for each other confidence."""
+        promise = self.certificate.max_error, self.certificate.level
+        others = (
+            type(self)(name, certified_threshold(confidence, check.correct, *promise))
+            for name, confidence in check.confidence.items()
+            if name != self.calibrator
+        )
+        return [self, *others]
+
     def accepts(self, confidence: Mapping[str, Floats]) -> Flags:
         """`confidence` is by calibrator. Without a certified threshold, nothing is accepted."""
         least = self.certificate.threshold

@@ -17,6 +17,8 @@ def automation(study: Study) -> list[View]:
                 "facts": rows.rows[0],
                 "rows": [_automation(rows.where(method=m)) for m in rows.distinct("method")],
                 "test": _thresholds(model, "test"),
+                "calibrators": _users(rows),
+                "compared": _compared(model),
             }
         )
     return views
@@ -31,9 +33,8 @@ def risk(study: Study) -> list[View]:
             curve = model.risk.where(method=row["method"], calibrator=row["calibrator"])
             points = [(point["coverage"], point["risk"]) for point in curve]
             curves.append(RiskCurve(row["method"], points, certified=row["value"] or None))
-        facts = accepted.rows[0]
-        chart = risk_chart(curves, facts["max_error"])
-        views.append({"model": model, "facts": facts, "chart": chart})
+        chart = risk_chart(curves, accepted.rows[0]["max_error"])
+        views.append({"model": model, "calibrators": _users(accepted), "chart": chart})
     return views
 
 
@@ -83,8 +84,40 @@ def mistakes(study: Study) -> list[View]:
     return views
 
 
+def _first_seed(model: Model) -> Table:
+    return model.automation.where(seed=min(model.automation.distinct("seed")))
+
+
 def _thresholds(model: Model, split: str) -> Table:
-    return model.automation.where(seed=min(model.automation.distinct("seed")), split=split)
+    """Those that the finished models apply."""
+    return _first_seed(model).where(split=split, applied=True)
+
+
+def _users(rows: Table) -> dict[str, list[str]]:
+    """The methods of each calibrator, from the least used to the most."""
+    users = {
+        name: rows.where(calibrator=name).distinct("method") for name in rows.distinct("calibrator")
+    }
+    return dict(sorted(users.items(), key=lambda each: len(each[1])))
+
+
+def _compared(model: Model) -> list[View]:
+    views, thresholds = [], _first_seed(model).where(condition=CLEAN)
+    for method in model.costs.distinct("method"):
+        seconds = {row["calibrator"]: row["seconds"] for row in model.costs.where(method=method)}
+        for calibrator in (name for name in model.calibrators if name in seconds):
+            own = {"method": method, "calibrator": calibrator}
+            views.append(
+                {
+                    **own,
+                    "certified": thresholds.estimates(**own, split="check"),
+                    "tested": thresholds.estimates(**own, split="test"),
+                    "check": model.check.where(**own),
+                    "seconds": seconds[calibrator],
+                    "cost": seconds[calibrator] / seconds[UNCALIBRATED],
+                }
+            )
+    return views
 
 
 def _automation(rows: Table) -> Automation:

@@ -1,0 +1,1 @@
+"""What the calibrator `recommended` reads. See docs/recommended.md."""

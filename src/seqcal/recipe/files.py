@@ -1,0 +1,39 @@
+"""The n-grams in a model's folder, as arrays.
+
+Whatever reads samples imports this, and none of the rest: editing the recipe must not mine again.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from seqcal.errors import InputError
+from seqcal.files import FORMAT_METADATA, FORMAT_VERSION, atomic
+
+NGRAMS_FILE = "ngrams.safetensors"
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def write_ngrams(path: Path, arrays: Arrays) -> None:
+    with atomic(path) as partial:
+        save_file(arrays, partial, FORMAT_METADATA)
+
+
+def read_ngrams(model: Path) -> Arrays | None:
+    """None for a model that has none."""
+    if not (path := model / NGRAMS_FILE).is_file():
+        return None
+    try:
+        with safe_open(path, "numpy") as file:
+            version = (file.metadata() or {}).get("format_version")
+            if version == str(FORMAT_VERSION):
+                return {name: file.get_tensor(name) for name in ("keys", "share", "escape")}
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    raise InputError(
+        f"{path}: its format_version is {version}, and this seqcal reads {FORMAT_VERSION}"
+    )

@@ -1,0 +1,36 @@
+"""The strings that a model nearly wrote, found in its logits without running it again."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from seqcal.models.outputs import Output, StepOutput
+from seqcal.models.strings import needed_width, to_width
+
+CHANGES = 16
+
+
+def near_paths(output: Output, strings: Tensor) -> tuple[Tensor, Tensor]:
+    """The path that was read, and the likeliest that differ from it at one step or frame.
+
+    Gives what they spell, as [samples, paths, tokens], and each one's log-odds against the first.
+    A decoder's later steps are taken to stay as they were. Under CTC, paths may spell the same.
+    """
+    scores, present = output.log_softmax, output.supervised(strings)
+    stepwise = isinstance(output, StepOutput)
+    path = to_width(strings, scores.shape[1]) if stepwise else scores.argmax(2) * present
+    odds = (scores - scores.gather(2, path[..., None])).scatter(2, path[..., None], -torch.inf)
+    odds = odds.where(present[..., None], -torch.inf).flatten(1)
+    odds, picked = odds.topk(min(CHANGES, odds.shape[1]))
+
+    places, classes = picked[..., None] // scores.shape[2], picked[..., None] % scores.shape[2]
+    changed = path[:, None].expand(-1, picked.shape[1], -1).scatter(2, places, classes)
+    paths = functional.pad(torch.cat([path[:, None], changed], 1), (0, 1))
+    spelt = paths * (paths != 0).cumprod(2) if stepwise else _collapsed(paths)
+    return to_width(spelt, needed_width(spelt, strings)), functional.pad(odds, (1, 0))
+
+
+def _collapsed(paths: Tensor) -> Tensor:
+    starts = (paths != 0) & (paths != paths.roll(1, 2))
+    places = (starts.cumsum(2) - 1).clamp(min=0)
+    return torch.zeros_like(paths).scatter_add(2, places, paths * starts)
