@@ -12,6 +12,7 @@ from benchmarks.row import Faster, Row, Run, Side, ours
 from seqcal.models.ctc_search import best_ctc_strings
 from seqcal.models.outputs import FrameOutput
 from seqcal.models.strings import pack
+from seqcal.pipeline.environment import KEEP_FREED_MEMORY
 from seqcal.stages.mine_perception import LOGITS_AT_ONCE
 from seqcal.text import ENGLISH, Alphabet
 
@@ -72,7 +73,7 @@ LISTS = Row(
     "mining",
     f"the {COUNT} best strings of 2,000 CTC outputs",
     write_frames,
-    ours(search),
+    replace(ours(search), variables=KEEP_FREED_MEMORY),
     Faster(2),
     [peer("flashlight-text", "flashlight"), peer("pyctcdecode", "pyctcdecode")],
     at_least_as_probable,

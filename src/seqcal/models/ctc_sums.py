@@ -81,9 +81,10 @@ class _Sweep(torch.autograd.Function):
         if not present.all():
             written *= present.T[:, samples]
         blanks = scores[..., 0].where(present, 0).T.double().exp()
-        blanks = blanks.gather(1, samples.expand(frames, -1))
+        blanks = blanks.contiguous().gather(1, samples.expand(frames, -1))
 
-        held = written.new_zeros(frames + 1, len(tokens) + 1)
+        held = written.new_empty(frames + 1, len(tokens) + 1)
+        held[0] = held[:, 0] = 0
         in_token, in_previous = held[:, 1:].unbind(), held[:, :-1].unbind()
         in_blank = (places == 0).double()
         for at, (token, blank) in enumerate(zip(written, blanks, strict=True)):
