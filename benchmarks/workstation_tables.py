@@ -73,6 +73,7 @@ def _made_up(name: str, benchmark: Benchmark, model: str) -> FullSize:
         models=(model,),
         ece={method: 0.2 / place for place, method in enumerate(seeds, 1)},
         seeds=seeds,
+        recommended=tuple(benchmark.with_recipe(model)),
         settings=tuple(f"alpha={n}" for n in range(1 + sum(map(len, grids)) // len(grids))),
         datasets=tuple(datasets),
         corruptions=tuple(benchmark.corruptions),
