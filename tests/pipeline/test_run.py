@@ -29,6 +29,7 @@ def test_metrics_cover_each_dataset_condition_seed_and_calibrator(project):
     assert distinct(nll, "calibrator") == {("none",), ("temperature",), ("recommended",)}
     recommended = rows(project, "metrics", calibrator="recommended")
     assert distinct(recommended, "method", "seed") == {("nll", "0"), ("nll", "1"), ("pssr", "0")}
+    assert distinct(recommended, "severity") == {("0",), ("mixed",)}
     assert distinct(nll, "seed", "condition", "severity") == {
         *((seed, "clean", "0") for seed in "01"),
         *((seed, "spatter", "mixed") for seed in "01"),

@@ -92,7 +92,7 @@ def test_a_few_labels_prove_nothing(correct):
 
 @pytest.mark.parametrize("kind", [StepOutput, FrameOutput])
 def test_a_model_may_rule_classes_out_and_write_nothing(kind):
-    output = kind(functional.one_hot(torch.tensor([[0, 0], [1, 0]]), 6).log())
+    output = kind(functional.one_hot(torch.tensor([[0, 0], [1, 0], [1, 2]]), 6).log())
     reading = Reading(output, output.greedy(), ALPHABET, False, NGRAMS)
     assert all(np.isfinite(values).all() for values in Recommended.features_of(reading).values())
 

@@ -28,6 +28,7 @@ BASE = "base"
 CHOSEN = "chosen"
 """A further seed's setting, which is not known when the run is planned."""
 CLEAN = "clean"
+RECOMMENDED = "recommended"
 MOST_CHARACTERS = 8000
 
 Methods = Annotated[dict[Name, Method], NAMED, Field(default_factory=dict)]
@@ -119,7 +120,7 @@ class Benchmark(Decoding):
     seeds: PositiveInt = 1
     mining: Mining = Mining()
     calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
-        default={"recommended": {"methods": ["nll", "pssr"]}, "temperature": None},
+        default={RECOMMENDED: {"methods": ["nll", "pssr"]}, "temperature": None},
         validate_default=True,
     )
     max_error: float = Field(default=0.05, gt=0, lt=1)
@@ -142,7 +143,7 @@ class Benchmark(Decoding):
         return [
             method
             for method in (BASE, *self.methods_of(model))
-            if any(each.use == "recommended" for each in self.calibrators_of(method).values())
+            if any(each.use == RECOMMENDED for each in self.calibrators_of(method).values())
         ]
 
     def twin_of(self, model: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import METHODS
 from seqcal.errors import InputError
-from seqcal.pipeline.benchmark import Run
+from seqcal.pipeline.benchmark import RECOMMENDED, Run
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.job import Inputs, Job
 from seqcal.pipeline.needs import of_training
@@ -85,7 +85,10 @@ class LearningPlan(Context):
             "data": [condition.store for condition in conditions.values()],
             "model": self.layout.calibrated.format(benchmark=benchmark, model=model, run=run),
         }
-        return Job("infer_test", inputs, {"conditions": list(conditions)})
+        # The curve plots the raw confidence, and this calibrator is not free.
+        calibrators = self.benchmarks[benchmark].calibrators.items()
+        skip = [name for name, each in calibrators if curve and each.use == RECOMMENDED]
+        return Job("infer_test", inputs, {"conditions": list(conditions), "skip": skip})
 
     def _training(
         self, benchmark: str, model: str, settings: dict[str, Any], inputs: Inputs

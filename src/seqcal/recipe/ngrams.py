@@ -19,6 +19,7 @@ MOST_NGRAMS = 1_000_000
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Keys = NDArray[np.uint64]
+Weights = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Ngrams:
     probability after a context that is one shorter. Token 0 stands before and after a string."""
 
     keys: Keys
-    """The hashes of n-grams and of contexts, in order."""
-    share: NDArray[np.float32]
-    escape: NDArray[np.float32]
+    """The hashes of n-grams and of contexts, in order. The first is the empty context's."""
+    share: Weights
+    escape: Weights
 
     @classmethod
     def count(cls, labels: Counter[str], alphabet: Alphabet) -> Self:
@@ -61,19 +62,24 @@ class Ngrams:
         padded = np.pad(flat, ((0, 0), (ORDER - 1, 0)))
         places = np.arange(padded.shape[1]) - (ORDER - 1)
         inside = places < sizes[:, None]
-        at = np.flatnonzero(np.broadcast_to(places >= 0, inside.shape)[inside])
+        # The last of the padding is scored too, and then dropped: it is the first token's context.
+        at = np.flatnonzero(np.broadcast_to(places >= -1, inside.shape)[inside])
 
-        probability = np.full(len(at), 1 / classes)
-        for contexts, grams in _hashes(padded[inside]):
-            escape = self._look_up(self.escape, contexts[at - 1], 1)
-            probability = self._look_up(self.share, grams[at], 0) + escape * probability
-        totals = np.add.reduceat(np.log(probability), np.cumsum(sizes) - sizes)
-        return totals.reshape(strings.shape[:-1])
+        probability, escape = np.full(len(at), 1 / classes), self.escape[:1].repeat(len(at))
+        for _, grams in _hashes(padded[inside]):
+            share, next_escape = self._look_up(grams[at])
+            probability, escape = share + escape * probability, np.roll(next_escape, 1)
+        starts = np.cumsum(sizes + 1) - (sizes + 1)
+        probability[starts] = 1
+        return np.add.reduceat(np.log(probability), starts).reshape(strings.shape[:-1])
 
-    def _look_up(self, values: NDArray[np.float32], keys: Keys, missing: float) -> Floats:
+    def _look_up(self, keys: Keys) -> tuple[Weights, Weights]:
+        """Each one's share, and its escape as a context."""
         distinct, each = np.unique(keys, return_inverse=True)  # a search in order stays in cache
         places = self.keys.searchsorted(distinct).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[places] == distinct, values[places], np.float64(missing))[each]
+        known = self.keys[places] == distinct
+        share = np.where(known, self.share[places], 0)
+        return share[each], np.where(known, self.escape[places], 1)[each]
 
 
 def _stream(labels: Counter[str], alphabet: Alphabet) -> tuple[Integers, Floats]:

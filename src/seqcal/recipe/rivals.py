@@ -8,6 +8,8 @@ from seqcal.models.outputs import Output, StepOutput
 from seqcal.models.strings import needed_width, to_width
 
 CHANGES = 16
+BOUND = 100.0
+"""For the logarithm of what a model rules out, since a sign must be finite."""
 
 
 def near_paths(output: Output, strings: Tensor) -> tuple[Tensor, Tensor]:
@@ -16,7 +18,7 @@ def near_paths(output: Output, strings: Tensor) -> tuple[Tensor, Tensor]:
     Gives what they spell, as [samples, paths, tokens], and each one's log-odds against the first.
     A decoder's later steps are taken to stay as they were. Under CTC, paths may spell the same.
     """
-    scores, present = output.log_softmax, output.supervised(strings)
+    scores, present = output.log_softmax.clamp(min=-BOUND), output.supervised(strings)
     stepwise = isinstance(output, StepOutput)
     path = to_width(strings, scores.shape[1]) if stepwise else scores.argmax(2) * present
     odds = (scores - scores.gather(2, path[..., None])).scatter(2, path[..., None], -torch.inf)

@@ -9,12 +9,10 @@ from seqcal.models.strings import to_width
 from seqcal.reading import Reading
 from seqcal.recipe.files import NGRAMS_FILE
 from seqcal.recipe.ngrams import Ngrams
-from seqcal.recipe.rivals import near_paths
+from seqcal.recipe.rivals import BOUND, near_paths
 
 LANGUAGE_WEIGHT = 0.5
 """Under 1, since the model has learnt some of the language itself."""
-BOUND = 100.0
-"""For the logarithm of what a model rules out, since a sign must be finite."""
 
 
 def signs(reading: Reading) -> dict[str, Floats]:
