@@ -2,6 +2,7 @@
 
 import pickle
 
+import pyarrow.parquet as pq
 import pytest
 
 from seqcal.data.source import Sample
@@ -24,6 +25,19 @@ def test_what_was_written_is_read_back(store):
     assert len(store) == 5
     assert list(store) == SAMPLES
     assert store.outcomes == {("set", "kept"): 5, ("set", "empty label"): 2}
+
+
+def test_the_digest_follows_the_samples_and_not_how_their_files_were_written(store):
+    def digest():
+        write_manifest(store.folder, 3, Outcomes())
+        return Store(store.folder).digest
+
+    index = store.folder / "00000.parquet"
+    pq.write_table(pq.read_table(index), index, compression="zstd")
+    assert digest() == store.digest
+    for change in [{"label": "x"}, {"data": b"x"}]:
+        write_shard(store.folder, 0, [SAMPLES[0]._replace(**change), *SAMPLES[1:3]])
+        assert digest() != store.digest
 
 
 def test_rows_are_read_in_any_order_across_shards(store):

@@ -4,10 +4,11 @@ A shard is a safetensors file of the samples' bytes, end to end, and a Parquet f
 datasets, labels, durations and offsets. `manifest.json` lists the shards and counts the dropped.
 """
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 from seqcal.data.source import Sample
 from seqcal.errors import InputError
@@ -59,10 +60,12 @@ def read_outcomes(content: dict[str, Any]) -> Outcomes:
 
 
 def write_manifest(folder: Path, shards: int, outcomes: Outcomes) -> None:
+    # Of the samples, and not of the files, whose bytes change with the libraries that write them.
     content = sha256()
-    for path in sorted(folder.glob("[0-9]*")):
-        with path.open("rb") as file:
-            content.update(file_digest(file, "sha256").digest())
+    for shard in range(shards):
+        with pq.ParquetFile(folder / f"{shard:05d}.parquet") as index:
+            content.update(json.dumps(index.read(use_threads=False).to_pydict()).encode())
+        content.update(load_file(folder / f"{shard:05d}.safetensors")["data"].data)
     manifest = {"shards": shards, "digest": content.hexdigest()[:12]}
     write_json(folder / "manifest.json", manifest | outcomes_as_json(outcomes))
 
