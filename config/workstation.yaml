@@ -104,7 +104,9 @@ benchmarks:
     models: [small-attention, small-ctc]
     base: *base
     finetune: *finetune
-    methods: [nll]
+    methods:
+      nll:
+      pssr: {alpha: [0.03, 0.1, 0.3]}
     corruptions: *corruptions
 
   # Real speech: three speakers train, a fourth validates, and two more test.
