@@ -10,6 +10,7 @@ from snakemake.utils import min_version
 from seqcal.errors import InputError
 from seqcal.ownership import PLANNED_AT
 from seqcal.pipeline.environment import variables
+from seqcal.pipeline.graph import write_graph
 from seqcal.pipeline.handover import PLANNED_CONFIG, hand_over, planned_config
 from seqcal.pipeline.layout import AUDITED, COLLECTED, MODEL, RUN
 from seqcal.pipeline.needs import memory, minutes
@@ -98,6 +99,7 @@ onstart:
         plan.check_start(to_make, local=workflow.local_exec)
     except InputError as error:
         raise WorkflowError(str(error)) from None
+    write_graph(workflow.dag, Path(paths.graph))
 
 
 onsuccess:

@@ -32,7 +32,8 @@ def test_a_template_redraws_only_the_report(project):
 def test_a_new_promise_reruns_nothing_that_runs_a_model(project):
     with project.edited("config.yaml", "    corruptions:", "    max_error: 0.1\n    corruptions:"):
         jobs = project.run("--dry-run")
-    assert jobs == {"certify": 8, "audit": 2, "collect": 5, "describe": 1, "report": 1, "all": 1}
+    once = {"describe": 1, "report": 1, "all": 1}
+    assert jobs == {"certify": 8, "audit": 2, "illustrate": 2, "collect": 6, **once}
 
 
 @pytest.mark.parametrize(

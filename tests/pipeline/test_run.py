@@ -170,7 +170,7 @@ def test_the_manuals_own_loss_joins_every_table_and_only_its_jobs_run(copy):
     own = {"finetune": 4, "calibrate": 2, "infer_test": 2, "measure": 2, "certify": 2}
     own |= {"infer_severities": 2, "measure_severities": 2}
     joining = {"compare", "analyse_mix", "analyse_perplexity", "collect", "summarize", "describe"}
-    joining |= {"audit", "measure_sweeps"}
+    joining |= {"audit", "measure_sweeps", "weigh_claims", "illustrate"}
     assert {rule: n for rule, n in jobs.items() if rule not in {*joining, "report", "all"}} == own
     for table in [
         "metrics",

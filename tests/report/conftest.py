@@ -61,7 +61,7 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         element = Element(tag, dict(attributes))
         self.open[-1].children.append(element)
-        if tag != "meta":
+        if tag not in ("meta", "img"):
             self.open.append(element)
 
     def handle_endtag(self, tag):

@@ -1,9 +1,13 @@
 """Writes a folder of made-up tables, in the formats that the pipeline writes."""
 
 import csv
+import io
 import json
+from base64 import b64encode
 from dataclasses import dataclass, field
 from itertools import permutations, product
+
+from PIL import Image
 
 from seqcal.files import write_json
 
@@ -15,6 +19,8 @@ HEADERS = {
     "reliability": "benchmark model method calibrator condition severity lower upper count "
     "confidence accuracy",
     "comparisons": "benchmark model method against against_calibrator metric value low high level",
+    "claims": "benchmark model claim test subject condition metric value low high expected bound",
+    "gallery": "benchmark model item jpeg",
     "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
     "temperatures": "benchmark model method seed temperature at_bound",
     "automation": "benchmark model method seed calibrator applied max_error level threshold "
@@ -63,6 +69,8 @@ class Experiment:
     curves: tuple = ("nll", "pssr")  # the methods measured at every severity
     settings: tuple = ("alpha=0.25", "alpha=0.5")  # the last is chosen
     confusions: tuple = (("U+006C", "U+0069", 30, 0.75, 0.625), ("U+006C", "", 10, 0.25, ""))
+    claims: dict = field(default_factory=lambda: {"lowest": [-0.02]})  # claimed to be below 0
+    gallery: bool = False
     source: str = "english"
     empty: tuple = ()  # tables left without rows
     synthetic_test: bool = False
@@ -193,6 +201,18 @@ class Experiment:
         text = json.dumps(self.text)
         return [(method, "temperature", text, 0.99, text, text) for method in self.ece]
 
+    def _claims(self):
+        return [
+            (claim, "lead", self.text, "clean", "ece", *estimate(value), "below", 0)
+            for claim, values in self.claims.items()
+            for value in values
+        ]
+
+    def _gallery(self):
+        jpeg = io.BytesIO()
+        Image.new("L", (30, 10)).save(jpeg, "JPEG")
+        return [(json.dumps(self.text), b64encode(jpeg.getvalue()).decode())] * self.gallery
+
     def _confusions(self):
         return self.confusions
 
@@ -256,6 +276,17 @@ class Experiment:
             "benchmarks": dict.fromkeys(self.benchmarks, benchmark),
             "versions": {"numpy": "2.1.0"},
             "code": "c0de42",
+            "stages": {
+                "prepare": {"after": [], "jobs": 3, "seconds": 20.0, "megabytes": 300},
+                "train": {
+                    "after": ["prepare", "choose"],
+                    "jobs": 2,
+                    "seconds": 70,
+                    "megabytes": 900,
+                },
+                "choose": {"after": ["train"], "jobs": 1, "seconds": 10.0, "megabytes": 500},
+                "report": {"after": ["choose", "prepare"], "jobs": 0, "seconds": 0, "megabytes": 0},
+            },
             **{trouble: {} for trouble in ("diverged", "outdated", "too_long")},
             "config": f"name: {self.text}\n",
         }

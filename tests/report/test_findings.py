@@ -12,8 +12,8 @@ def bold_results(page):
     return page.find("#results")[0].texts("strong")
 
 
-def test_the_finding_comes_first(report):
-    assert report().find("section")[0].attributes["id"] == "findings"
+def test_the_findings_follow_the_verdicts(report):
+    assert report().find("section")[1].attributes["id"] == "findings"
 
 
 @pytest.mark.parametrize(("best", "other"), [("pssr", "ls"), ("ls", "pssr")])

@@ -151,10 +151,18 @@ def test_each_method_has_a_colour_of_its_own():
 
 def test_sections_with_nothing_to_show_are_left_out(report):
     empty = "sweeps", "reliability", "confusions", "perplexity", "mix", "published"
-    empty += "automation", "risk", "fixes", "mistakes", "uncertainty"
+    empty += "claims", "automation", "risk", "fixes", "mistakes", "uncertainty"
     page = report(ece={"base": 0.1}, datasets=(), corruptions=(), empty=empty)
     shown = [element.attributes["id"] for element in page.find("section")]
-    assert shown == ["findings", "results", "temperature", "samples", "provenance", "files"]
+    assert shown == [
+        "findings",
+        "results",
+        "temperature",
+        "samples",
+        "workflow",
+        "provenance",
+        "files",
+    ]
     assert [a.attributes["href"] for a in page.find("nav")[0].find("a")] == [f"#{s}" for s in shown]
 
 
@@ -180,7 +188,7 @@ def test_users_text_stays_text(report):
 def test_the_page_loads_nothing_and_links_only_to_copies_beside_it(report, tables, tmp_path):
     folder = tables()
     page = report(folder)
-    assert page.find("script") == page.find("link") == []
+    assert page.find("link") == []
     assert not any("src" in element.attributes for element in page.walk())
     assert "url(" not in page.texts("style")[0]
     links = {a.attributes["href"] for a in page.find("a") if a.attributes["href"][0] != "#"}

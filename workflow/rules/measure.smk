@@ -133,3 +133,56 @@ rule audit:
             --checks {input.checks:q} --models {input.models:q} --out {output:q} \
             --settings {params.settings:q} 2>&1 | tee {log:q}
         """
+
+
+rule weigh_claims:
+    """Test the paper's claims on a model's results."""
+    input:
+        unpack(plan.claims.inputs),
+    output:
+        paths.of_model("claims"),
+    log:
+        paths.log("weigh_claims", MODEL),
+    benchmark:
+        paths.timing("weigh_claims", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4000),
+        runtime=minutes(30),
+    params:
+        settings=plan.claims.settings,
+        code=plan.claims.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.weigh_claims --predictions {input.predictions:q} \
+            --temperatures {input.temperatures:q} --validation {input.validation:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
+        """
+
+
+rule illustrate:
+    """Make thumbnails of a model's confident mistakes."""
+    input:
+        unpack(plan.gallery.inputs),
+    output:
+        paths.of_model("gallery"),
+    log:
+        paths.log("illustrate", MODEL),
+    benchmark:
+        paths.timing("illustrate", MODEL)
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10),
+    params:
+        settings=plan.gallery.settings,
+        code=plan.gallery.code,
+    shell:
+        r"""
+        "$SEQCAL_PYTHON" -m seqcal.stages.illustrate --data {input.data:q} --mistakes {input.mistakes:q} \
+            --out {output:q} --settings {params.settings:q} 2>&1 | tee {log:q}
+        """

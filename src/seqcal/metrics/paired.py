@@ -1,6 +1,6 @@
 """Differences between two models that were scored on the same samples."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from seqcal.errors import InputError
 from seqcal.metrics.bin_noise import Residuals, group_noise, item_noise
+from seqcal.metrics.binning import Binning, Scheme
 from seqcal.metrics.calibration import ece
 from seqcal.metrics.groups import grouped
 from seqcal.metrics.influence import ranking_statistics
@@ -16,31 +17,36 @@ from seqcal.metrics.losses import Losses
 from seqcal.metrics.proper import squared_errors
 from seqcal.metrics.ranking import Errors
 from seqcal.metrics.ranking_intervals import unseen_step
-from seqcal.metrics.samples import Floats, Samples, check_count, checked
-from seqcal.metrics.surplus import bin_numbers
+from seqcal.metrics.samples import Floats, Samples, check_choice, checked, ranked
 
 # A bin's gap within this many standard errors of 0 may be all noise.
 DOUBT = 2.0
 # A gap may also have come out too small, which makes it look more inflated than it is.
 UNDERSTATEMENT = 0.5
 
+SCHEMES: dict[str, Scheme] = {"ece": "equal_range", "ace": "equal_mass"}
+RANKING = ("auroc", "aurc", "e_aurc", "augrc")
+USUAL = ("accuracy", "ece", "brier", *RANKING)
+
 
 def paired_difference(
     first: tuple[ArrayLike, ArrayLike],
     second: tuple[ArrayLike, ArrayLike],
     *,
+    metrics: Collection[str] = USUAL,
     groups: ArrayLike | None = None,
     bins: int = 15,
     resamples: int = 1000,
     level: float = 0.95,
     seed: int = 0,
 ) -> dict[str, Estimate]:
-    """`accuracy`, `ece`, `brier` and the ranking metrics of `first`, minus those of `second`.
+    """The `metrics` of `first`, minus those of `second`: any of the usual ones, or `ace`.
 
     Each is a `(confidence, correct)` pair, on the same samples in the same order. Margins are
     normal scores times a spread, so a level such as 0.999 needs no more resamples.
     """
-    check_count("bins", bins)
+    for name in metrics:
+        check_choice("a metric", name, (*USUAL, "ace"))
     plan = Resampling(resamples, level, seed)
     one, other, plan = _in_shared_order(checked(*first), checked(*second), groups, plan)
     step = 1 / len(one.correct)
@@ -53,21 +59,25 @@ def paired_difference(
         margin = plan.z * plan.standard_error(ours.influence - theirs.influence)
         return estimate(ours.value - theirs.value, margin, margin, step)
 
-    ece_margins = _ece_margins(_residuals(one, bins), _residuals(other, bins), plan)
     estimates = {
         "accuracy": difference(Linear.mean(one.correct), Linear.mean(other.correct), step),
-        "ece": estimate(ece(*one, bins) - ece(*other, bins), *ece_margins, step),
         "brier": difference(
             Linear.mean(squared_errors(one)),
             Linear.mean(squared_errors(other)),
             step * _brier_reach(one, other),
         ),
     }
-    for (name, ours, our_step), (_, theirs, their_step) in zip(
-        _ranking(one), _ranking(other), strict=True
-    ):
-        estimates[name] = difference(ours, theirs, max(our_step, their_step))
-    return estimates
+    for name in SCHEMES.keys() & metrics:
+        binning = Binning(bins, SCHEMES[name])
+        margins = _ece_margins(_residuals(one, binning), _residuals(other, binning), plan)
+        errors = [ece(*samples, bins, scheme=binning.scheme) for samples in (one, other)]
+        estimates[name] = estimate(errors[0] - errors[1], *margins, step)
+    if set(RANKING) & set(metrics):
+        for (name, ours, our_step), (_, theirs, their_step) in zip(
+            _ranking(one), _ranking(other), strict=True
+        ):
+            estimates[name] = difference(ours, theirs, max(our_step, their_step))
+    return {name: estimates[name] for name in metrics}
 
 
 def _in_shared_order(
@@ -100,14 +110,15 @@ def _ranking(samples: Samples) -> Iterator[tuple[str, Linear, float]]:
     order = np.argsort(samples.keys())
     errors = Errors(Losses(samples.confidence[order], ~samples.correct[order]))
     influence = np.empty(len(order))
-    for name, (value, ranked) in ranking_statistics(errors):
-        influence[order] = ranked
+    for name, (value, in_order) in ranking_statistics(errors):
+        influence[order] = in_order
         yield name, Linear(value, influence), unseen_step(name, errors)
 
 
-def _residuals(samples: Samples, bins: int) -> Residuals:
-    number = bin_numbers(samples.confidence, bins)
-    among_filled = (np.cumsum(np.bincount(number) > 0) - 1)[number]
+def _residuals(samples: Samples, binning: Binning) -> Residuals:
+    in_order = ranked(*samples)
+    highest = in_order.confidence[np.cumsum(binning.split(in_order).size) - 1]
+    among_filled = np.searchsorted(highest, samples.confidence)
     residual = samples.correct - samples.confidence
     return Residuals(residual, among_filled, np.bincount(among_filled, residual).astype(np.float64))
 

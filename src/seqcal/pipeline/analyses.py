@@ -44,5 +44,7 @@ class Analyses(Settings):
     uncertainty: Annotated[Uncertainty | None, BARE_KEY] = None
     confusions: bool = False
     perplexity: bool = False
+    gallery: bool | None = None
+    """Whether the report holds test images. By default only rendered ones, free to share."""
     mix: Mix | None = None
     published: Literal["english", "chinese", "aishell1"] | None = None

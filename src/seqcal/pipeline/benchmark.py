@@ -186,6 +186,11 @@ class Benchmark(Decoding):
         return self.mining.model or next(ctc, None)
 
     @property
+    def has_gallery(self) -> bool:
+        wanted, rendered = self.analyses.gallery, all(r.source.synthetic for r in self.data.test)
+        return self.data.medium == "image" and (rendered if wanted is None else wanted)
+
+    @property
     def has_language_model(self) -> bool:
         methods = [each for model in self.models for each in self.methods_of(model).values()]
         mines = self.mining.semantic and any("semantic" in each.needs for each in methods)

@@ -12,7 +12,7 @@ COLLECTED = (
     *("metrics", "reliability", "temperatures", "sweeps", "comparisons"),
     *AUDITED,
     *CHECKED,
-    *("confusions", "perplexity", "mix", "uncertainty"),
+    *("claims", "gallery", "confusions", "perplexity", "mix", "uncertainty"),
 )
 
 
@@ -20,6 +20,7 @@ class Layout:
     def __init__(self, name: str) -> None:
         self.results = results = f"results/{name}"
         self.records = f".snakemake/seqcal/{name}"
+        self.graph = f"{results}/timings/graph.json"
         self.download = f"{CACHE}/downloads/{{download}}"
         self.unpacked = f"{CACHE}/unpacked/{{unpacked}}"
         self.store = f"{CACHE}/data/{{store}}"

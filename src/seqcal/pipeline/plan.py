@@ -65,6 +65,8 @@ class Plan:
         self.sweeps = jobs(study.sweeps)
         self.measure_check = jobs(study.check)
         self.compare = jobs(study.compare)
+        self.claims = jobs(study.claims)
+        self.gallery = jobs(study.gallery)
         self.audit = jobs(study.audit)
         self.confusions = jobs(study.confusions)
         self.perplexity = jobs(study.perplexity)

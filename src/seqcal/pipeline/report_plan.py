@@ -11,7 +11,7 @@ from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.fingerprint import fingerprint
 from seqcal.pipeline.job import Job
-from seqcal.pipeline.layout import AUDITED, CHECKED
+from seqcal.pipeline.layout import AUDITED, CHECKED, COLLECTED
 from seqcal.pipeline.parts import Part
 from seqcal.stages.quote_paper import FIGURES
 
@@ -23,6 +23,7 @@ LABEL_RULES = {
     "A symbol outside the alphabet stays, and so cannot be read.",
 }
 CORRECT = "A prediction is correct if it equals the label."
+OF_EVERY_MODEL = ("sweeps", "comparisons", "claims", *AUDITED)
 # These say where and how fast a run goes, not what it finds. A path also tells of its machine.
 MACHINE_KEYS = (
     *("data_root", "device", "threads", "processes", "checkpoint_seconds"),
@@ -65,10 +66,10 @@ class ReportPlan(Context):
             model["folder"] for each in described.values() for model in each["models"].values()
         ]
         inputs = {
-            "described": [*read, self.layout.whole("metrics")],
+            "described": [*read, *map(self.layout.whole, COLLECTED)],
             "trainings": self._trainings(),
         }
-        return Job("describe", inputs, {"experiment": experiment})
+        return Job("describe", inputs, {"experiment": experiment, "graph": self.layout.graph})
 
     def report(self) -> Job:
         return Job("report", {"tables": self.layout.tables}, files=[TEMPLATES])
@@ -84,10 +85,13 @@ class ReportPlan(Context):
         elif table in CHECKED:
             if config.with_recipe(model):
                 yield self.layout.of_model(table), None
+        elif table == "gallery":
+            if config.has_gallery:
+                yield self.layout.of_model(table), None
         elif table == "uncertainty":
             if config.uncertainty_runs(model):
                 yield self.layout.of_model(table), None
-        elif table in ("sweeps", "comparisons", *AUDITED) or getattr(config.analyses, table):
+        elif table in OF_EVERY_MODEL or getattr(config.analyses, table):
             yield self.layout.of_model(table), None
         if table == "metrics" and self.stores[benchmark].curve:
             of_run = self.layout.of_run("severities")

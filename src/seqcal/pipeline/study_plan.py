@@ -74,6 +74,31 @@ class StudyPlan(Context):
         }
         return self._across_runs("audit", benchmark, model, inputs, settings, every_seed=True)
 
+    def claims(self, benchmark: str, model: str) -> Job:
+        config, names = self.benchmarks[benchmark], {"benchmark": benchmark, "model": model}
+        pssr = [run for run in config.runs_of(model) if run.method == "pssr"]
+        inputs = {
+            "temperatures": [
+                self.layout.of_run("temperatures").format(**names, run=r) for r in pssr
+            ],
+            "validation": [self.layout.validation.format(**names, run=run) for run in pssr[:1]],
+        }
+        mix, grid = config.analyses.mix, config.methods_of(model)["pssr"].settings if pssr else {}
+        settings = {
+            "conditions": list(self.stores[benchmark].conditions),
+            "grid": {name: options for name, options in grid.items() if "alpha" in options},
+            "easy_and_hard": mix and (mix.easy, mix.hard),
+        }
+        return self._across_runs(
+            "weigh_claims", benchmark, model, inputs, settings, every_seed=True
+        )
+
+    def gallery(self, benchmark: str, model: str) -> Job:
+        names = {"benchmark": benchmark, "model": model}
+        mistakes = self.layout.of_model("mistakes").format(**names)
+        inputs = {"data": self.stores[benchmark].test, "mistakes": mistakes}
+        return Job("illustrate", inputs, {"names": names})
+
     def confusions(self, benchmark: str, model: str) -> Job:
         inputs = {"data": self.stores[benchmark].test, "model": self.base_weights(benchmark, model)}
         return Job(

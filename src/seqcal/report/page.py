@@ -1,6 +1,8 @@
-"""Writes the report: one HTML file that needs no network and no scripts."""
+"""Writes the report: one HTML file that needs no network."""
 
 import shutil
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 
 from seqcal.files import atomic
@@ -8,6 +10,8 @@ from seqcal.report.colours import palette
 from seqcal.report.environment import templates
 from seqcal.report.sections import SECTIONS
 from seqcal.report.study import FILES, Study, read_study
+
+SCRIPT = Path(__file__).with_name("templates") / "report.js"
 
 
 def write_report(tables: Path, out: Path) -> None:
@@ -27,4 +31,7 @@ def _render(study: Study) -> str:
         if (view := view_of(study))
     ]
     page = templates().get_template("page.html")
-    return page.render(study=study, sections=sections, palette=palette(study.methods))
+    # The page's policy lets this very script run, and no other.
+    script = SCRIPT.read_text(encoding="utf-8")
+    own = {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
+    return page.render(study=study, sections=sections, palette=palette(study.methods), **own)

@@ -17,9 +17,12 @@ from seqcal.report.views import (
     results,
     sweeps,
     uncertainty,
+    verdicts,
+    workflow,
 )
 
 SECTIONS: dict[str, Callable[[Study], object]] = {
+    "Verdicts": verdicts.verdicts,
     "Findings": results.findings,
     "Main results": results.results,
     "Against the control": results.comparisons,
@@ -42,6 +45,7 @@ SECTIONS: dict[str, Callable[[Study], object]] = {
     "Perplexity": curves.perplexity,
     "Beside the paper": published.published,
     "Samples": record.samples,
+    "Workflow": workflow.workflow,
     "Provenance": record.provenance,
     "Files": record.files,
 }

@@ -58,6 +58,7 @@ class Model:
     summary: Table
     metrics: Table
     comparisons: Table
+    claims: Table
     reliability: Table
     sweeps: Table
     temperatures: Table
@@ -68,6 +69,7 @@ class Model:
     fixes: Table
     slices: Table
     mistakes: Table
+    gallery: Table
     confusions: Table
     perplexity: Table
     mix: Table

@@ -1,3 +1,4 @@
+import csv
 import platform
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -16,7 +17,11 @@ RECORDED = ("parameters", "device", "precision", "samples_seen", "seconds", "imp
 
 
 def describe(
-    samples: Path, provenance: Path, trainings: tuple[Path, ...], experiment: dict[str, Any]
+    samples: Path,
+    provenance: Path,
+    trainings: tuple[Path, ...],
+    graph: Path,
+    experiment: dict[str, Any],
 ) -> None:
     """Count what became of the samples, and record how the results were made.
 
@@ -40,7 +45,22 @@ def describe(
     write_rows(samples, counts, COLUMNS["samples"])
     created = datetime.now(UTC).isoformat(timespec="seconds")
     facts = {"versions": versions, "created": created, **_troubles(trainings)}
+    facts["stages"] = {name: _timed(**rule) for name, rule in read_json(graph)["rules"].items()}
     write_json(provenance, experiment | facts)
+
+
+def _timed(after: list[str], timings: list[str]) -> dict[str, Any]:
+    """A rule's jobs, from the timings that Snakemake took of those that have run."""
+    files = [Path(name) for name in timings if Path(name).exists()]
+    rows = [
+        row for f in files for row in csv.DictReader(f.read_text().splitlines(), delimiter="\t")
+    ]
+    # A job that ends at once has no figure for its memory.
+    peaks = [float(row["max_rss"]) for row in rows if row["max_rss"][:1].isdigit()]
+    seconds = round(sum(float(row["s"]) for row in rows), 1)
+    return dict(
+        after=after, jobs=len(rows), seconds=seconds, megabytes=round(max(peaks, default=0))
+    )
 
 
 def _troubles(trainings: tuple[Path, ...]) -> dict[str, dict[str, Any]]:

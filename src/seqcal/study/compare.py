@@ -1,20 +1,25 @@
 """Paired differences between the methods of one model, on the same test samples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations, cycle, islice
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seqcal.metrics import Estimate, accuracy, ece, paired_difference
+from seqcal.metrics import Estimate, accuracy, ace, e_aurc, ece, paired_difference
 from seqcal.predictions import UNCALIBRATED, Predictions
 from seqcal.study.rows import Row
 from seqcal.study.seeds import over_seeds
 
 FAMILY_ERROR = 0.05
 CONTROLS = ("nll", "base")
-METRICS = {"accuracy": accuracy, "ece": ece}
+METRICS: dict[str, Callable[..., float]] = {
+    "accuracy": accuracy,
+    "ece": ece,
+    "ace": ace,
+    "e_aurc": e_aurc,
+}
 
 Run = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
@@ -32,21 +37,24 @@ def comparison_rows(methods: Mapping[str, Sequence[Predictions]]) -> Iterator[Ro
         level = 1 - FAMILY_ERROR / len(pairs)
         one = [(run.confidence[UNCALIBRATED], run.correct) for run in methods[method]]
         other = [(run.confidence[calibrator], run.correct) for run in methods[against]]
-        for metric, (value, low, high) in _differences(one, other, level).items():
+        for metric, (value, low, high) in differences(one, other, level).items():
             row = {"against_calibrator": calibrator, "metric": metric, "level": level}
             yield row | dict(method=method, against=against, value=value, low=low, high=high)
             if calibrator == UNCALIBRATED:
                 yield row | dict(method=against, against=method, value=-value, low=-high, high=-low)
 
 
-def _differences(one: list[Run], other: list[Run], level: float) -> dict[str, Estimate]:
+def differences(
+    one: list[Run], other: list[Run], level: float, metrics: Sequence[str] = ("accuracy", "ece")
+) -> dict[str, Estimate]:
+    """The mean over the first's seeds, minus that over the other's."""
     matched = islice(zip(cycle(one), cycle(other)), max(len(one), len(other)))
-    paired = [paired_difference(first, second, level=level) for first, second in matched]
-    differences = {}
-    for name, metric in METRICS.items():
-        groups = [[metric(*run) for run in runs] for runs in (one, other)]
+    paired = [paired_difference(*pair, level=level, metrics=metrics) for pair in matched]
+    found = {}
+    for name in metrics:
+        groups = [[METRICS[name](*run) for run in runs] for runs in (one, other)]
         value, low, high = over_seeds([each[name] for each in paired], groups, level)
         # With unequal numbers of seeds, the matching counts some runs more than others.
         shift = fmean(groups[0]) - fmean(groups[1]) - value
-        differences[name] = Estimate(value + shift, max(low + shift, -1), min(high + shift, 1))
-    return differences
+        found[name] = Estimate(value + shift, max(low + shift, -1), min(high + shift, 1))
+    return found

@@ -11,6 +11,7 @@ COLUMNS = {
     "temperatures": f"{METHOD} seed temperature at_bound",
     "sweeps": f"{METHOD} setting chosen on_edge split {ESTIMATE} n",
     "comparisons": f"{METHOD} against against_calibrator {ESTIMATE} level",
+    "claims": f"benchmark model claim test subject condition {ESTIMATE} expected bound",
     "automation": f"{METHOD} seed calibrator applied max_error level threshold more_labels "
     f"split condition severity {ESTIMATE} n",
     "check": f"{METHOD} calibrator condition {ESTIMATE} n",
@@ -19,6 +20,7 @@ COLUMNS = {
     "fixes": f"{METHOD} calibrator quantity {ESTIMATE} n",
     "slices": f"{METHOD} calibrator dataset {ESTIMATE} n",
     "mistakes": f"{METHOD} calibrator item confidence prediction reference",
+    "gallery": "benchmark model item jpeg",
     "confusions": "benchmark model true predicted count frequency probability",
     "perplexity": f"{METHOD} subset perplexity confidence accuracy n spearman",
     "mix": f"{METHOD} easy hard share {ESTIMATE} n",

@@ -80,7 +80,8 @@ def mistakes(study: Study) -> list[View]:
             ]
             for method in _featured(model)
         }
-        views.append({"model": model, "lists": lists})
+        images = {row["item"]: row["jpeg"] for row in model.gallery}
+        views.append({"model": model, "lists": lists, "images": images})
     return views
 
 

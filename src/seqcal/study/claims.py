@@ -1,0 +1,162 @@
+"""The paper's claims, as tests on one model's predictions.
+
+A test is a quantity with an interval, a bound, and the side of it on which the claim puts the
+quantity. The intervals of one claim hold all at once (Bonferroni).
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import hypot
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from seqcal.metrics import Estimate, e_aurc, ece
+from seqcal.metrics.intervals import Resampling
+from seqcal.metrics.samples import Floats
+from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.study.compare import CONTROLS, FAMILY_ERROR, Run, differences
+from seqcal.study.rows import Row
+
+CLEAN = "clean"
+RIVALS = ("nll", "bs", "ls", "fl", "er", "mbls", "mdca", "gls", "casls")
+ABLATIONS = {"pssr-random": "mined", "pssr-uniform": "adaptive"}
+ABOUT_ONE = 0.1
+"""How far from 1 a temperature may lie."""
+BETTER_RANKING = 0.1
+"""The share of the control's E-AURC that a method must remove to predict failures better."""
+
+
+@dataclass(frozen=True)
+class Results:
+    tested: Mapping[str, Mapping[str, Sequence[Predictions]]]
+    """By condition and method, one a seed."""
+    temperatures: Sequence[float]
+    """After PSSR, one a seed."""
+    by_alpha: Mapping[float, Predictions]
+    """PSSR's validation results."""
+    easy_and_hard: tuple[str, str] | None
+
+    def runs(self, method: str, condition: str = CLEAN, scaled: bool = False) -> list[Run]:
+        calibrator = "temperature" if scaled else UNCALIBRATED
+        seeds = self.tested[condition].get(method, ())
+        return [(p.confidence[calibrator], p.correct) for p in seeds if calibrator in p.confidence]
+
+
+class Test(NamedTuple):
+    name: str
+    subject: str
+    metric: str
+    measure: Callable[[float], Estimate]
+    """From the level of the interval."""
+    expected: Literal["below", "above"] = "below"
+    bound: float = 0.0
+    condition: str = CLEAN
+
+
+def claim_rows(results: Results) -> Iterator[Row]:
+    for claim, tests_of in CLAIMS.items():
+        tests = list(tests_of(results))
+        for test in tests:
+            estimate = test.measure(1 - FAMILY_ERROR / len(tests))
+            facts = {key: value for key, value in test._asdict().items() if key != "measure"}
+            yield {"claim": claim, "test": facts.pop("name"), **facts, **estimate._asdict()}
+
+
+def _overconfidence(results: Results) -> Iterator[Test]:
+    bases = {condition: methods["base"][0] for condition, methods in results.tested.items()}
+    gaps = {name: base.confidence[UNCALIBRATED] - base.correct for name, base in bases.items()}
+    clean = gaps.pop(CLEAN)
+    yield Test("overconfident", "base", "gap", partial(_mean, [clean]), "above")
+    if results.easy_and_hard:
+        easy, hard = (clean[bases[CLEAN].datasets == name] for name in results.easy_and_hard)
+        subject = " minus ".join(results.easy_and_hard[::-1])
+        yield Test("harder set", subject, "gap", partial(_mean, [hard, -easy]), "above")
+    if gaps:
+        rise = np.mean(list(gaps.values()), axis=0) - clean
+        yield Test("corrupted", "base", "gap", partial(_mean, [rise]), "above", condition="mean")
+
+
+def _lowest(results: Results) -> Iterator[Test]:
+    for metric in ("ece", "ace"):
+        for rival in RIVALS:
+            yield from _paired("lead", rival, metric, results.runs("pssr"), results.runs(rival))
+
+
+def _temperature(results: Results) -> Iterator[Test]:
+    if distances := [abs(temperature - 1) for temperature in results.temperatures]:
+        spread = Estimate(fmean(distances), min(distances), max(distances))
+        yield Test("about one", "pssr", "distance", lambda _: spread, bound=ABOUT_ONE)
+    control = _control(results)
+    scaled = results.runs(control, scaled=True)
+    yield from _paired("scaling", control, "ece", results.runs("pssr"), scaled)
+
+
+def _shift(results: Results) -> Iterator[Test]:
+    for condition in (name for name in results.tested if name != CLEAN):
+        for rival in RIVALS:
+            runs = results.runs("pssr", condition), results.runs(rival, condition)
+            for test in _paired("lead", rival, "ece", *runs):
+                yield test._replace(condition=condition)
+
+
+def _parts(results: Results) -> Iterator[Test]:
+    pssr, control = results.runs("pssr"), _control(results)
+    yield from _paired("falls", control, "ece", pssr, results.runs(control))
+    runs = {a: (p.confidence[UNCALIBRATED], p.correct) for a, p in sorted(results.by_alpha.items())}
+    if len(runs) > 1:
+        largest, at_largest = runs.popitem()
+        best = min(runs, key=lambda alpha: ece(*runs[alpha]))
+
+        def rise(level: float) -> Estimate:
+            # The best was picked on these very samples, so the interval must hold for every pick.
+            return differences([at_largest], [runs[best]], 1 - (1 - level) / len(runs))["ece"]
+
+        yield Test("rises", f"{largest:g} minus {best:g}", "ece", rise, "above")
+    for ablation, name in ABLATIONS.items():
+        yield from _paired(name, ablation, "ece", pssr, results.runs(ablation))
+
+
+def _failure_prediction(results: Results) -> Iterator[Test]:
+    """Only a method that is better calibrated than the control can bear on it."""
+    control = results.runs(_control(results))
+    bound = -BETTER_RANKING * fmean(e_aurc(*run) for run in control)
+    methods = {name: results.runs(name) for name in (*RIVALS[1:], "pssr")}
+    methods["temperature"] = results.runs(_control(results), scaled=True)
+    methods = {name: runs for name, runs in methods.items() if runs}
+    for name, runs in methods.items():
+        if differences(runs, control, 1 - FAMILY_ERROR / len(methods))["ece"].high < 0:
+            for test in _paired("ranking", name, "e_aurc", runs, control):
+                yield test._replace(expected="above", bound=bound)
+
+
+def _control(results: Results) -> str:
+    return next(name for name in CONTROLS if name in results.tested[CLEAN])
+
+
+def _paired(
+    name: str, subject: str, metric: str, one: list[Run], other: list[Run]
+) -> Iterator[Test]:
+    """The first minus the second, if both were run."""
+    if one and other:
+        yield Test(name, subject, metric, lambda at: differences(one, other, at, [metric])[metric])
+
+
+def _mean(independent: list[Floats], level: float) -> Estimate:
+    """The sum of the samples' means."""
+    plan = Resampling(level=level)
+    value = sum(float(sample.mean()) for sample in independent)
+    margin = plan.z * hypot(*map(plan.standard_error, independent))
+    return Estimate(value, value - margin, value + margin)
+
+
+CLAIMS = {
+    "overconfidence": _overconfidence,
+    "lowest": _lowest,
+    "temperature": _temperature,
+    "shift": _shift,
+    "parts": _parts,
+    "failure": _failure_prediction,
+}
