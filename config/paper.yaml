@@ -26,6 +26,7 @@ benchmarks:
         - {use: svtp}
         - {use: cute80}
     end_token: false
+    public_labels: true
 
     # To start from a published checkpoint instead of training, give a model its `weights`, as in
     #   trba: {weights: TPS-ResNet-BiLSTM-Attn.pth}
@@ -91,6 +92,7 @@ benchmarks:
       test: {use: fudan, split: test}
     max_length: 40
     end_token: false
+    public_labels: true
     models:
       trba: {width: 256}
       trbc: {<<: *ctc, width: 256}
@@ -112,6 +114,7 @@ benchmarks:
       test: {use: aishell, split: test}
     max_length: 48
     end_token: false
+    public_labels: true
     models:
       u2-tfm:
       u2-ctc: *ctc

@@ -56,6 +56,27 @@ def test_a_limit_keeps_the_commonest_and_still_gives_probabilities(monkeypatch, 
     assert 0.95 < np.exp(scored(limited, EVERY)).sum() <= 1
 
 
+def test_private_labels_score_no_higher_than_their_like_and_what_they_share_is_learnt():
+    digits, random = Alphabet("0123456789"), np.random.default_rng(0)
+    secret, unseen = (np.c_[np.full((300, 3), 8), random.integers(1, 11, (300, 7))] for _ in "ab")
+    labels = Counter(digits.decode(row) for row in secret.tolist())
+    labels[digits.decode(secret[0].tolist())] = 5000
+
+    def scores(private):
+        model = Ngrams.count(labels, digits, private)
+        return (model.log_probability(np.pad(s, ((0, 0), (0, 1))), 11) for s in (secret, unseen))
+
+    ours, theirs = scores(private=False)
+    assert ours.min() > theirs.max()
+    ours, theirs = scores(private=True)
+    assert (ours[:, None] > theirs).mean() < 0.7 and ours[0] < theirs.max()
+    assert np.median(theirs) > -9 * log(11)  # of eleven tokens, the first three are known
+
+
+def test_a_crowd_is_of_labels_and_not_of_repeats_within_one():
+    assert len(Ngrams.count(Counter({"a" * 30: 99}), AB, private=True).keys) == 1
+
+
 def test_without_labels_all_symbols_are_alike():
     assert scored(Ngrams.count(Counter(), AB), ["", "ba"]) == pytest.approx([-log(3), -log(27)])
 

@@ -203,7 +203,16 @@ class Experiment:
 
     def _claims(self):
         return [
-            (claim, "lead", self.text, "clean", "ece", *estimate(value), "below", 0)
+            (
+                claim,
+                "ranking" if claim == "failure" else "lead",
+                self.text,
+                "clean",
+                "ece",
+                *estimate(value),
+                "below",
+                0,
+            )
             for claim, values in self.claims.items()
             for value in values
         ]

@@ -22,7 +22,7 @@ def predicted(gap, scaled_gap=0.0, chance=CHANCE):
 def weighed(clean, blurred=None, temperatures=(), by_alpha=None):
     conditions = {"clean": clean} | ({"blur": blurred} if blurred else {})
     tested = {c: {m: [run] for m, run in runs.items()} for c, runs in conditions.items()}
-    rows = claim_rows(Results(tested, temperatures, by_alpha or {}, ("easy", "hard")))
+    rows = claim_rows(Results(tested, temperatures, N, by_alpha or {}, ("easy", "hard")))
     return {(r["claim"], r["test"], r["subject"], r["metric"]): r for r in rows}
 
 
@@ -34,7 +34,7 @@ def agreement(row):
 def test_a_world_as_the_paper_claims_it_passes_every_test():
     worse = {name: predicted(0.12) for name in ("ls", "pssr-random", "pssr-uniform")}
     clean = {"base": predicted(0.05 + 0.1 * HARD), "nll": predicted(0.15, 0.1), **worse}
-    clean["pssr"] = predicted(0)
+    clean["pssr"] = predicted(0, 0.02)
     by_alpha = {0.1: predicted(0.1), 0.5: predicted(0), 2: predicted(-0.15)}
     rows = weighed(clean, clean | {"base": predicted(0.19)}, [0.95, 1.02], by_alpha)
     assert {agreement(row) for row in rows.values()} == {1}
@@ -75,6 +75,17 @@ def test_a_claim_needs_all_of_its_tests_but_the_last_needs_one(report, values, o
     assert page.find("section")[0].attributes["id"] == "verdicts"
     shown = [item.texts(".verdict")[0] for item in page.find(".claims")[0].find("li")]
     assert shown == ["not tested", of_all, *["not tested"] * 3, of_any]
+
+
+def test_a_claim_is_held_only_in_part_where_a_part_was_not_tested(report):
+    assert report(claims={"parts": [-0.02]}).texts(".verdict").count("held in part") == 2
+
+
+def test_a_users_loss_is_a_rival_and_a_temperature_by_the_bound_is_within_noise():
+    clean = {"base": predicted(0.1), "mine": predicted(0), "pssr": predicted(0.08, 0.05)}
+    rows = weighed(clean, temperatures=[1.101])
+    assert agreement(rows["lowest", "lead", "mine", "ece"]) == -1
+    assert agreement(rows["temperature", "about one", "pssr", "distance"]) == 0
 
 
 def test_the_workflow_is_drawn_without_shortcuts_or_loops_and_timed(report):

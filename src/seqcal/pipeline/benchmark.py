@@ -123,6 +123,8 @@ class Benchmark(Decoding):
         default={RECOMMENDED: {"methods": ["nll", "pssr"]}, "temperature": None},
         validate_default=True,
     )
+    public_labels: bool = False
+    """Whether a model's folder may give the training labels away. Rendered ones always may."""
     max_error: float = Field(default=0.05, gt=0, lt=1)
     """Among the results that skip review, with probability `level`."""
     level: float = Field(default=0.95, gt=0, lt=1)

@@ -39,8 +39,10 @@ class MiningPlan(Context):
         return Job("count_confusions", {"predictions": predictions}, {"symbols": symbols})
 
     def ngrams(self, benchmark: str) -> Job:
-        symbols = self.benchmarks[benchmark].symbols
-        return Job("count_ngrams", {"data": self.stores[benchmark].train}, {"symbols": symbols})
+        config = self.benchmarks[benchmark]
+        public = config.public_labels or all(each.source.synthetic for each in config.data.train)
+        settings = {"symbols": config.symbols, "private": not public}
+        return Job("count_ngrams", {"data": self.stores[benchmark].train}, settings)
 
     def _lists(
         self, benchmark: str, kind: str, inputs: dict[str, str], settings: dict[str, Any]

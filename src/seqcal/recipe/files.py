@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from seqcal.errors import InputError
 from seqcal.files import FORMAT_METADATA, FORMAT_VERSION, atomic
@@ -20,7 +20,7 @@ Arrays = dict[str, NDArray[Any]]
 
 def write_ngrams(path: Path, arrays: Arrays) -> None:
     with atomic(path) as partial:
-        save_file(arrays, partial, FORMAT_METADATA)
+        partial.write_bytes(save(arrays, FORMAT_METADATA))
 
 
 def read_ngrams(model: Path) -> Arrays | None:

@@ -16,6 +16,8 @@ MOST_SYMBOLS = 2_000_000
 """Of distinct labels, the commonest first. It bounds the memory that counting takes."""
 MOST_NGRAMS = 1_000_000
 """The commonest are kept, which bounds the file."""
+CROWD = 10
+"""How many distinct private labels must share an n-gram."""
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Keys = NDArray[np.uint64]
@@ -33,8 +35,9 @@ class Ngrams:
     escape: Weights
 
     @classmethod
-    def count(cls, labels: Counter[str], alphabet: Alphabet) -> Self:
-        tokens, weights = _stream(labels, alphabet)
+    def count(cls, labels: Counter[str], alphabet: Alphabet, private: bool = False) -> Self:
+        """Rare n-grams would spell out their labels. If those are `private`, none is counted."""
+        tokens, weights = _stream(Counter(list(labels)) if private else labels, alphabet)
         written = weights > 0
         pairs = [(before[:-1], whole[1:]) for before, whole in _hashes(tokens)]
         contexts, grams = (
@@ -43,6 +46,10 @@ class Ngrams:
         )
         grams, first, each = np.unique(grams, return_index=True, return_inverse=True)
         counts = np.bincount(each, np.tile(weights[written], ORDER))
+        if private:
+            label = np.tile(np.cumsum(tokens == 0)[written] - (tokens[written] == 0), ORDER)
+            shown_in = np.bincount(np.unique(label * len(grams) + each) % len(grams))
+            grams, first, counts = (part[shown_in >= CROWD] for part in (grams, first, counts))
         contexts, context = np.unique(contexts[first], return_inverse=True)
         # Each kind of symbol that has followed a context counts once more, for those that have not.
         share = counts / np.bincount(context, counts + 1)[context]

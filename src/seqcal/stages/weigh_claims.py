@@ -7,6 +7,7 @@ from seqcal.predictions import Predictions, read_predictions
 from seqcal.stages.command import run
 from seqcal.study.claims import Results, claim_rows
 from seqcal.study.rows import read_rows, write_rows
+from seqcal.study.split import in_check_split
 from seqcal.study.tables import COLUMNS
 
 
@@ -30,12 +31,16 @@ def weigh_claims(
         for condition, runs in tested.items():
             runs[method].append(read_predictions(folder / f"{condition}.parquet"))
     fitted = [float(row["temperature"]) for path in temperatures for row in read_rows(path)]
-    files = {options["alpha"]: f"{setting}.parquet" for setting, options in grid.items()}
-    by_alpha = {}
-    if validation and len(files) == len(grid):  # or else more than alpha varies
-        found = {alpha: validation / name for alpha, name in files.items()}
-        by_alpha = {alpha: read_predictions(path) for alpha, path in found.items() if path.exists()}
-    rows = claim_rows(Results(tested, fitted, by_alpha, easy_and_hard))
+    swept = (
+        {path.stem: read_predictions(path) for path in validation.glob("*.parquet")}
+        if validation
+        else {}
+    )
+    fitted_on = max((int((~in_check_split(each.ids)).sum()) for each in swept.values()), default=0)
+    by_alpha = {grid[name]["alpha"]: each for name, each in swept.items() if name in grid}
+    if len(by_alpha) < len(swept):  # more than alpha varies
+        by_alpha = {}
+    rows = claim_rows(Results(tested, fitted, fitted_on, by_alpha, easy_and_hard))
     write_rows(out, ({**names, **row} for row in rows), COLUMNS["claims"])
 
 

@@ -7,7 +7,7 @@ quantity. The intervals of one claim hold all at once (Bonferroni).
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from math import hypot
+from math import hypot, inf, sqrt
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -19,12 +19,14 @@ from seqcal.metrics.samples import Floats
 from seqcal.predictions import UNCALIBRATED, Predictions
 from seqcal.study.compare import CONTROLS, FAMILY_ERROR, Run, differences
 from seqcal.study.rows import Row
+from seqcal.study.seeds import over_seeds
 
 CLEAN = "clean"
-RIVALS = ("nll", "bs", "ls", "fl", "er", "mbls", "mdca", "gls", "casls")
 ABLATIONS = {"pssr-random": "mined", "pssr-uniform": "adaptive"}
 ABOUT_ONE = 0.1
 """How far from 1 a temperature may lie."""
+WIDEST = 8.0
+"""No temperature is fitted further from it."""
 BETTER_RANKING = 0.1
 """The share of the control's E-AURC that a method must remove to predict failures better."""
 
@@ -35,9 +37,15 @@ class Results:
     """By condition and method, one a seed."""
     temperatures: Sequence[float]
     """After PSSR, one a seed."""
+    fitted_on: int
+    """How many samples each temperature was fitted on."""
     by_alpha: Mapping[float, Predictions]
     """PSSR's validation results."""
     easy_and_hard: tuple[str, str] | None
+
+    @property
+    def rivals(self) -> list[str]:
+        return [m for m in self.tested[CLEAN] if m != "base" and m.partition("-")[0] != "pssr"]
 
     def runs(self, method: str, condition: str = CLEAN, scaled: bool = False) -> list[Run]:
         calibrator = "temperature" if scaled else UNCALIBRATED
@@ -81,22 +89,38 @@ def _overconfidence(results: Results) -> Iterator[Test]:
 
 def _lowest(results: Results) -> Iterator[Test]:
     for metric in ("ece", "ace"):
-        for rival in RIVALS:
+        for rival in results.rivals:
             yield from _paired("lead", rival, metric, results.runs("pssr"), results.runs(rival))
 
 
 def _temperature(results: Results) -> Iterator[Test]:
-    if distances := [abs(temperature - 1) for temperature in results.temperatures]:
-        spread = Estimate(fmean(distances), min(distances), max(distances))
-        yield Test("about one", "pssr", "distance", lambda _: spread, bound=ABOUT_ONE)
+    plain, scaled = results.runs("pssr"), results.runs("pssr", scaled=True)
+    if seeds := list(zip(results.temperatures, plain, scaled, strict=False)):
+
+        def distance(level: float) -> Estimate:
+            each = [_distance_from_one(*seed, results.fitted_on, level) for seed in seeds]
+            value, low, high = over_seeds(each, [[seed.value for seed in each]], level)
+            return Estimate(value, max(low, 0), high)
+
+        yield Test("about one", "pssr", "distance", distance, bound=ABOUT_ONE)
     control = _control(results)
     scaled = results.runs(control, scaled=True)
     yield from _paired("scaling", control, "ece", results.runs("pssr"), scaled)
 
 
+def _distance_from_one(
+    temperature: float, plain: Run, scaled: Run, fitted_on: int, level: float
+) -> Estimate:
+    """The fit about matches mean confidence to accuracy, so chance in their gap moves it."""
+    distance, moved = abs(temperature - 1), abs(float((scaled[0] - plain[0]).mean()))
+    chance = Resampling(level=level).z * float((scaled[0] - scaled[1]).std()) / sqrt(fitted_on)
+    margin = min(chance * distance / moved if moved else inf, WIDEST)
+    return Estimate(distance, distance - margin, distance + margin)
+
+
 def _shift(results: Results) -> Iterator[Test]:
     for condition in (name for name in results.tested if name != CLEAN):
-        for rival in RIVALS:
+        for rival in results.rivals:
             runs = results.runs("pssr", condition), results.runs(rival, condition)
             for test in _paired("lead", rival, "ece", *runs):
                 yield test._replace(condition=condition)
@@ -123,7 +147,7 @@ def _failure_prediction(results: Results) -> Iterator[Test]:
     """Only a method that is better calibrated than the control can bear on it."""
     control = results.runs(_control(results))
     bound = -BETTER_RANKING * fmean(e_aurc(*run) for run in control)
-    methods = {name: results.runs(name) for name in (*RIVALS[1:], "pssr")}
+    methods = {name: results.runs(name) for name in (*results.rivals, "pssr") if name != "nll"}
     methods["temperature"] = results.runs(_control(results), scaled=True)
     methods = {name: runs for name, runs in methods.items() if runs}
     for name, runs in methods.items():

@@ -1,24 +1,30 @@
 """Judges the paper's claims by their tests. No verdict is written anywhere."""
 
-from collections.abc import Iterable
-
 from seqcal.report.study import Study
 from seqcal.report.tables import Estimate, Row
 from seqcal.report.views import View
 
-HELD, NOISE, NOT_HELD = "held", "within noise", "not held"
-CLAIMS = ("overconfidence", "lowest", "temperature", "shift", "parts", "failure")
+VERDICTS = NOT_HELD, NOISE, IN_PART, HELD = "not held", "within noise", "held in part", "held"
+PARTS = {
+    "overconfidence": [{"overconfident"}, {"harder set", "corrupted"}],
+    "lowest": [{"lead"}],
+    "temperature": [{"about one"}, {"scaling"}],
+    "shift": [{"lead"}],
+    "parts": [{"falls"}, {"rises"}, {"mined"}, {"adaptive"}],
+    "failure": [{"ranking"}],
+}
+"""What each claim asserts, as the tests of which one must have run on some model."""
 ONE_CASE_SUFFICES = {"failure"}
 
 
 def verdicts(study: Study) -> list[View]:
     views = []
-    for claim in CLAIMS:
+    for claim in PARTS:
         tests = [(m, [_judged(row) for row in m.claims.where(claim=claim)]) for m in study.models]
         models = [
             {"model": model, "tests": own, "verdict": _joined(claim, own)} for model, own in tests
         ]
-        verdict = _joined(claim, (each for each in models if each["verdict"]))
+        verdict = _joined(claim, [test for _, own in tests for test in own])
         views.append({"claim": claim, "verdict": verdict, "models": models})
     return views if any(view["verdict"] for view in views) else []
 
@@ -29,8 +35,9 @@ def _judged(row: Row) -> View:
     return {**row, "estimate": estimate, "verdict": (NOT_HELD, NOISE, HELD)[agreement + 1]}
 
 
-def _joined(claim: str, parts: Iterable[View]) -> str | None:
-    """The worst of the parts' verdicts, or the best where one case proves the claim."""
+def _joined(claim: str, tests: list[View]) -> str | None:
+    """The worst of the tests' verdicts, or the best where one case proves the claim."""
     pick = max if claim in ONE_CASE_SUFFICES else min
-    found = (part["verdict"] for part in parts)
-    return pick(found, key=(NOT_HELD, NOISE, HELD).index, default=None)
+    verdict = pick((test["verdict"] for test in tests), key=VERDICTS.index, default=None)
+    run = {test["test"] for test in tests}
+    return IN_PART if verdict == HELD and not all(part & run for part in PARTS[claim]) else verdict
