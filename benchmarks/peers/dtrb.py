@@ -86,11 +86,19 @@ def evaluation(folder: Path, model: str) -> Run:
     words, _ = dataset.hierarchical_dataset(str(folder / "lmdb"), options)
     loader = torch.utils.data.DataLoader(words, len(words), collate_fn=dataset.AlignCollate())
 
+    last_logits: list[Tensor] = []
+    network.register_forward_hook(lambda *called: last_logits.append(called[-1]))
+
     @torch.no_grad()
     def run() -> tuple[list[str], list[float]]:
         texts, confidences = validation(network.eval(), loss, loader, converter, options)[3:5]
         if options.Prediction == "Attn":
             texts = [text[: text.find("[s]")] for text in texts]  # as it cuts them itself
+        else:  # its own confidence is that of one alignment, and ours the sum over all
+            scores = last_logits.pop().log_softmax(2).transpose(0, 1)
+            text, lengths = converter.encode(texts, len(scores))
+            frames = torch.full_like(lengths, len(scores))
+            confidences = (-nn.CTCLoss(reduction="none")(scores, text, frames, lengths)).exp()
         return texts, [float(confidence) for confidence in confidences]
 
     return run

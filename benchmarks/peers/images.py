@@ -12,6 +12,10 @@ from benchmarks.row import Run
 COMPARED = np.s_[::17]  # of a crop's values, since all of them would be slow to send
 
 
+def described(word: str, jpeg: bytes) -> tuple[str, str]:
+    return word, jpeg.hex()
+
+
 def imaug_corruptions(folder: Path, names: list[str]) -> Run:
     from imgaug.augmenters import imgcorruptlike
 
@@ -41,4 +45,4 @@ def trdg_words(folder: Path) -> Run:
         image.save(file := io.BytesIO(), "JPEG")
         return file.getvalue()
 
-    return lambda: [word for word in words if jpeg(word)]
+    return lambda: [described(word, jpeg(word)) for word in words]

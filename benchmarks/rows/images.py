@@ -10,7 +10,7 @@ import numpy as np
 import yaml
 
 from benchmarks.environment import BENCHMARKS, Environment
-from benchmarks.peers.images import COMPARED
+from benchmarks.peers.images import COMPARED, described
 from benchmarks.row import Faster, Row, Run, Side, ours
 from seqcal.catalog import CORRUPTIONS
 from seqcal.data.images import decode
@@ -78,7 +78,14 @@ def write_words(folder: Path, quick: bool) -> None:
 
 def rendering(folder: Path) -> Run:
     words = source(len(json.loads((folder / "words.json").read_text())[0]))
-    return lambda: [sample.label for sample in rendered(words, folder)]
+    return lambda: [described(sample.label, sample.data) for sample in rendered(words, folder)]
+
+
+def legible_alike(own: list[list[str]], peer: list[list[str]]) -> bool:
+    """The same words, in images of a usable height that are not blank."""
+    images = [decode(bytes.fromhex(data)) for _, data in own + peer]
+    legible = all(len(image) >= 8 and image.std() > 2 for image in images)
+    return legible and [word for word, _ in own] == [word for word, _ in peer]
 
 
 def training(folder: Path) -> Run:
@@ -124,7 +131,7 @@ ROWS = [
         ours(rendering),
         Faster(5),
         [Side("trdg", "benchmarks.peers.images:trdg_words", TRDG, package="trdg")],
-        list.__eq__,
+        legible_alike,
         repeats=3,
     ),
     Row(

@@ -132,15 +132,10 @@ def reading(folder: Path) -> Run:
 
 
 def read_alike(ctc: bool, own: list[list[Any]], theirs: list[list[Any]]) -> bool:
-    """DTRB's CTC confidence is that of one alignment, and ours the sum over all.
-
-    It solves its spline in float32, which moves TRBA's logits enough to part at a near tie.
-    """
+    """DTRB solves its spline in float32, which moves TRBA's logits enough to part at a near tie."""
     same = np.equal(own[0], theirs[0])
-    ratio = np.divide(own[1], theirs[1])[same]
-    if ctc:
-        return bool(same.mean() > 0.98 and ratio.min() > 0.999)
-    return bool(same.mean() > 0.8 and np.abs(ratio - 1).max() < 0.1)
+    error = np.abs(np.divide(own[1], theirs[1])[same] - 1).max()
+    return bool(same.mean() > 0.98 and error < 0.01 if ctc else same.mean() > 0.8 and error < 0.1)
 
 
 def as_in_pipeline(side: Side) -> Side:
@@ -153,13 +148,14 @@ def dtrb(task: str, **options: Any) -> Side:
 
 def training_row(model: str, batch_size: int, steps: int, float32: bool) -> Row:
     """Every batch holds the same words, so that the first losses can be compared."""
+    theirs = dtrb("training", model=model, batch_size=batch_size, steps=steps)
     return Row(
         f"train-{model}" + "-float32" * float32,
         f"training {model.upper()}, {steps} x {batch_size} crops" + ", in float32" * float32,
         partial(write_input, model, batch_size),
         as_in_pipeline(ours(training, batch_size=batch_size, steps=steps, float32=float32)),
         None if float32 else Faster(3),
-        [dtrb("training", model=model, batch_size=batch_size, steps=steps)],
+        [as_in_pipeline(theirs) if float32 else theirs],
         partial(isclose, rel_tol=1e-3 if float32 else 0.02),
         repeats=3,
         warm_up=False,  # the median drops the cold run
@@ -173,7 +169,7 @@ def reading_row(model: str, words: int) -> Row:
         partial(write_input, model, words, endless=True),
         as_in_pipeline(ours(reading)),
         Faster(3),
-        [dtrb("evaluation", model=model)],
+        [as_in_pipeline(dtrb("evaluation", model=model))],
         partial(read_alike, model == "crnn"),
         repeats=3,
         warm_up=False,

@@ -56,3 +56,19 @@ def test_folding_removes_every_batch_norm_and_changes_no_logit(kind):
     fold_batch_norms(model)
     assert not any(isinstance(layer, nn.BatchNorm2d) for layer in model.modules())
     torch.testing.assert_close(model(crops).logits, expected, atol=1e-4, rtol=0)
+
+
+def test_a_convolution_whose_hook_makes_its_weights_is_not_folded():
+    layers = nn.Sequential(nn.utils.spectral_norm(nn.Conv2d(1, 2, 3)), nn.BatchNorm2d(2)).eval()
+    maps = torch.ones(1, 1, 4, 4)
+    before = layers(maps)
+    fold_batch_norms(layers)
+    assert torch.equal(layers(maps), before)
+
+
+def test_winograd_refuses_a_second_derivative_that_it_would_get_wrong():
+    maps = torch.ones(1, 2, 4, LEAST_PIXELS, requires_grad=True)
+    energy = WinogradConvolution(2, 2, bias=False)(maps).square().sum()
+    (gradient,) = torch.autograd.grad(energy, maps, create_graph=True)
+    with pytest.raises(RuntimeError, match="differentiate twice"):
+        gradient.sum().backward()

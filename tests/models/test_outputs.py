@@ -59,3 +59,13 @@ def test_confidences_near_one_stay_apart():
     assert output.log_confidence(pack([[], []])).tolist() == pytest.approx(
         [-math.exp(-20), -math.exp(-21)], rel=1e-5, abs=0
     )
+
+
+def test_a_masked_class_makes_its_strings_impossible_and_harms_no_other_sample():
+    logits = torch.zeros(2, 2, 3)
+    logits[..., 2] = -torch.inf
+    logits.requires_grad_()
+    log_confidence = FrameOutput(logits).log_confidence(pack([[2], [1]]))
+    assert log_confidence.exp().tolist() == pytest.approx([0, 0.75])
+    log_confidence[1].backward()
+    assert logits.grad.isfinite().all()

@@ -45,6 +45,8 @@ def fold_batch_norms(model: nn.Module) -> None:
             # A subclass might change its weights or outputs in ways that folding would break.
             if type(convolve) is not nn.Conv2d and type(convolve) is not WinogradConvolution:
                 continue
+            if any(each._forward_pre_hooks or each._forward_hooks for each in (convolve, norm)):
+                continue  # so might a hook, as that of a spectral norm does
             if type(norm) is nn.BatchNorm2d and norm.track_running_stats:
                 layers[at], layers[at + 1] = fuse_conv_bn_eval(convolve, norm), nn.Identity()
 

@@ -15,6 +15,8 @@ from seqcal.models.strings import lengths, within
 
 # A sweep works on plain float64 probabilities. Above this, what underflowed in it cannot matter.
 LEAST_SWEPT = -650.0
+# In place of minus infinity, from which the kernel would make NaN, or a loss of 0.
+MASKED = -1e4
 
 
 def log_probabilities(scores: Tensor, strings: Tensor, present: Tensor) -> Tensor:
@@ -40,7 +42,7 @@ def by_kernel(scores: Tensor, strings: Tensor, present: Tensor) -> Tensor:
     # A string's alignments hold only blanks and its own tokens, so each gets an alphabet of
     # just those, and the cost does not grow with the classes. ctc_loss wants it normalised.
     alphabets = functional.pad(strings, (1, 0)).view(samples, 1, -1)
-    own = scores.gather(2, alphabets.expand(-1, frames, -1))
+    own = scores.gather(2, alphabets.expand(-1, frames, -1)).clamp(min=MASKED)
     own = own.transpose(0, 1).reshape(frames, -1, width + 1)
     normalised = own.log_softmax(-1)
     first_places = (flat[:, :, None] == flat[:, None, :]).to(torch.uint8).argmax(-1)

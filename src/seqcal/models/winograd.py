@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
 from torch.nn import functional
 
 TILE = 4
@@ -65,6 +66,7 @@ class _Convolve(torch.autograd.Function):
         return _joined(to.tile.T @ patches.bmm(kernels.mT).flatten(1), maps.shape, TILE)
 
     @staticmethod
+    @once_differentiable
     def backward(context: Any, by_maps: Tensor) -> tuple[Tensor, Tensor]:
         (patches, kernels), to = context.saved_tensors, _transforms(by_maps.dtype)
         tiles = _at_points(to.tile, _cut(by_maps, TILE))
