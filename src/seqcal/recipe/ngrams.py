@@ -56,7 +56,7 @@ class Ngrams:
 
         kept = np.lexsort((first, -counts))[:MOST_NGRAMS]  # of equals, the shorter
         grams, contexts, share = grams[kept], contexts[context[kept]], share[kept]
-        keys = np.unique(np.concatenate([np.zeros(1, np.uint64), grams, contexts]))
+        keys = np.unique(np.concatenate([np.zeros(1, np.uint64), grams, contexts], dtype=np.uint64))
         own, taken = (
             np.bincount(keys.searchsorted(k), share, len(keys)) for k in (grams, contexts)
         )
