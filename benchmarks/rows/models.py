@@ -192,8 +192,8 @@ def pssr_row(model: str, batch_size: int, steps: int) -> Row:
 
 
 ROWS = [
-    *(training_row("crnn", 64, 1, float32) for float32 in (False, True)),
-    *(training_row("trba", 32, 1, float32) for float32 in (False, True)),
+    *(training_row("crnn", 64, 2, float32) for float32 in (False, True)),
+    *(training_row("trba", 32, 2, float32) for float32 in (False, True)),
     reading_row("crnn", 192),
     reading_row("trba", 64),
     pssr_row("small-ctc", 32, 20),
