@@ -1,4 +1,4 @@
-"""Reads samples with a trained model. Its logits are always computed in float32."""
+"""Reads samples with a trained model, always in float32."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

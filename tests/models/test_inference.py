@@ -38,7 +38,7 @@ def test_chosen_rows_are_predicted_in_their_order_as_in_the_whole_store(tmp_path
     assert some.confidence["none"] == pytest.approx(whole.confidence["none"][[4, 0, 3]], 1e-3, 0)
 
 
-def test_a_small_model_reads_as_in_float32_and_alike_in_any_batch(tmp_path):
+def test_a_small_model_reads_in_float32_and_alike_in_any_batch(tmp_path):
     random = np.random.default_rng(0)
     files = [
         images.encode(random.integers(256, size=(32, 90, 3), dtype=np.uint8)) for _ in range(5)
@@ -48,4 +48,4 @@ def test_a_small_model_reads_as_in_float32_and_alike_in_any_batch(tmp_path):
     assert together.output.logits.dtype == torch.float32
     torch.testing.assert_close(alone.output.logits, together.output.logits[-1:])
     expected = model(torch.from_numpy(model.preprocess(files))).logits
-    torch.testing.assert_close(together.output.logits, expected, atol=1e-3, rtol=0)
+    torch.testing.assert_close(together.output.logits, expected, atol=1e-5, rtol=0)

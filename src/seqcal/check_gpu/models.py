@@ -71,8 +71,6 @@ def _check_reading(saved: Path, files: list[bytes], device: torch.device) -> Ite
     @torch.inference_mode()
     def read(where: torch.device, beam: int) -> list[tuple[str, float]]:
         reader = Reader(saved, where.type, Decoding(beam=beam))
-        if where == CPU:  # which may read with bfloat16 convolutions, too coarse for a reference
-            reader.model = folder.load(saved)[0]
         readings = reader.read(files)
         return [pair for r in readings for pair in zip(r.texts, r.log_confidence(), strict=True)]
 

@@ -5,7 +5,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from seqcal.data.images import GreyCrops
-from seqcal.hardware import training_precision
 from seqcal.models.heads import AttentionHead, CtcHead
 from seqcal.models.recognizer import Recognizer
 
@@ -32,9 +31,8 @@ class SmallEncoder(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         # Standardising each crop takes brightness and contrast out of the problem.
         pixels = functional.layer_norm(crops.float(), crops.shape[1:], eps=4.0)
-        precision = next(self.convolutions.parameters()).dtype
-        maps = self.convolutions(pixels[:, None].to(precision, memory_format=torch.channels_last))
-        columns = self.columns(self.dropout(maps.permute(0, 3, 2, 1).flatten(2).float()))
+        maps = self.convolutions(pixels[:, None].to(memory_format=torch.channels_last))
+        columns = self.columns(self.dropout(maps.permute(0, 3, 2, 1).flatten(2)))
         return self.dropout(columns + self.context(columns)[0])
 
 
@@ -46,15 +44,7 @@ def _convolution(inputs: int, outputs: int, stride: tuple[int, int]) -> nn.Modul
     )
 
 
-class SmallRecognizer(Recognizer):
-    def ready_to_read(self, device: torch.device) -> None:
-        """Trained weights bear bfloat16 convolutions: checks/reading_precision.py measures that."""
-        super().ready_to_read(device)
-        if device.type == "cpu":
-            self.encoder.get_submodule("convolutions").to(training_precision(device))
-
-
-class SmallCtc(SmallRecognizer):
+class SmallCtc(Recognizer):
     def __init__(
         self,
         classes: int,
@@ -72,7 +62,7 @@ class SmallCtc(SmallRecognizer):
         )
 
 
-class SmallAttention(SmallRecognizer):
+class SmallAttention(Recognizer):
     def __init__(
         self,
         classes: int,
