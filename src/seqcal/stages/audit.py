@@ -33,16 +33,16 @@ def audit(
         places |= {
             test / f"{stem}.parquet": {"split": "test", **c} for stem, c in conditions.items()
         }
-        thresholds = threshold.with_alternatives(read_predictions(check))
+        read = {path: read_predictions(path) for path in places}
+        thresholds = threshold.with_alternatives(read[check])
         for path, place in places.items():
-            read = read_predictions(path)
             tables["automation"] += [
                 {**own, "seed": seed, "applied": each is threshold, **place, **row}
                 for each in thresholds
-                for row in automation_rows(read, each)
+                for row in automation_rows(read[path], each)
             ]
         if seed == min(seeds):
-            clean, rivals = read_predictions(test / "clean.parquet"), len(set(methods))
+            clean, rivals = read[test / "clean.parquet"], len(set(methods))
             for table, rows in {
                 "risk": risk_rows(clean),
                 "fixes": fix_rows(clean, rivals),
