@@ -10,7 +10,7 @@ from torch import Tensor
 from seqcal.catalog import METHODS
 from seqcal.check_gpu import gaps
 from seqcal.check_gpu.gaps import Gap, relative, share_unlike
-from seqcal.check_gpu.material import MAX_LENGTH
+from seqcal.check_gpu.material import CPU, MAX_LENGTH
 from seqcal.mining.rivals import rivals
 from seqcal.mining.semantic import best_cloze_strings
 from seqcal.models.ctc_search import best_ctc_strings
@@ -18,7 +18,6 @@ from seqcal.models.language import ClozeNetwork
 from seqcal.models.outputs import FrameOutput, StepOutput
 from seqcal.models.strings import Similar, pack, to_width
 
-CPU = torch.device("cpu")
 CLASSES, POSITIONS, LISTED = 37, MAX_LENGTH + 1, 5
 # Of every length to 16, with the repeats that CTC must part with a blank.
 LABELS = pack([[1 + (n + place // 2) % 36 for place in range(n)] for n in range(1, 17)])

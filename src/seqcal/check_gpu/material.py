@@ -21,6 +21,7 @@ from seqcal.text import ENGLISH, Alphabet
 from seqcal.training.batches import Batches
 from seqcal.training.schedule import Schedule
 
+CPU = torch.device("cpu")
 MAX_LENGTH = 25
 RATE = 16_000
 REDUCED = {"size": "reduced", "channels": 8, "hidden": 8}

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from seqcal.calibrators.decoding import Decoding
 from seqcal.check_gpu import gaps
 from seqcal.check_gpu.gaps import Gap, joined, relative, share_unlike
-from seqcal.check_gpu.material import Subject
+from seqcal.check_gpu.material import CPU, Subject
 from seqcal.inference import Reader
 from seqcal.losses.nll import NLL
 from seqcal.models import folder
@@ -19,7 +19,6 @@ from seqcal.training.batches import Batch, Batches
 from seqcal.training.checkpoint import Checkpoint
 from seqcal.training.loop import train
 
-CPU = torch.device("cpu")
 STEPS = 4
 STEPS_ON_GPU = 32
 """In half precision, the first few are skipped while the loss's scale settles."""
@@ -29,7 +28,8 @@ SAMPLES_READ = 16
 TRAIN_ALIKE = ("small-attention", "small-ctc")
 
 
-def check_model(subject: Subject, device: torch.device, scratch: Path) -> Iterator[Gap]:
+def check_model(subject: Subject, device: torch.device, saved: Path) -> Iterator[Gap]:
+    """Leaves the trained model in the new folder `saved`, where the timer reads it."""
     model = subject.build()
     steps = STEPS if device == CPU else STEPS_ON_GPU
     batches = subject.batches(model, steps, BATCH_SIZE, learning_rate=3e-4)
@@ -38,13 +38,13 @@ def check_model(subject: Subject, device: torch.device, scratch: Path) -> Iterat
     after = _training_loss(model, batches, device)
     yield Gap("loss after training, over before", after / before, 0.9999)
 
-    scratch.mkdir()
-    folder.save(scratch, model, subject.card, {})
-    expected, found = (_backward(scratch, batches[0], each) for each in (CPU, device))
+    saved.mkdir()
+    folder.save(saved, model, subject.card, {})
+    expected, found = (_backward(saved, batches[0], each) for each in (CPU, device))
     yield Gap("logits", relative(expected[0], found[0]), gaps.VALUES)
     yield Gap("gradient", relative(expected[1], found[1]), gaps.GRADIENTS)
-    yield from _check_reading(scratch, subject.files(SAMPLES_READ), device)
-    yield from _check_updates(subject, device, scratch / "checkpoint.pt")
+    yield from _check_reading(saved, subject.files(SAMPLES_READ), device)
+    yield from _check_updates(subject, device, saved / "checkpoint.pt")
 
 
 @torch.no_grad()

@@ -19,14 +19,18 @@ def write_lists(path: Path, batches: Iterable[Similar]) -> None:
         partial.write_bytes(save({"strings": strings, "present": present}, FORMAT_METADATA))
 
 
+def read_lists(path: Path) -> Similar:
+    """The strings stay in 16 bits, as they are stored."""
+    return Similar(**load_file(path))
+
+
 class MinedLists:
     """Joins several miners' lists, which have a row for each place in the fine-tuning pool."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._files = [load_file(path) for path in paths]
+        self._lists = [read_lists(path) for path in paths]
 
     def __call__(self, places: NDArray[np.int64]) -> Similar:
-        strings, present = (
-            torch.cat([file[name][places] for file in self._files], 1) for name in Similar._fields
-        )
+        strings = torch.cat([each.strings[places] for each in self._lists], 1)
+        present = torch.cat([each.present[places] for each in self._lists], 1)
         return Similar(strings.long(), present)

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 
 from seqcal.data.unfinished import unfinished
-from seqcal.mining.files import write_lists
+from seqcal.mining.files import read_lists, write_lists
 from seqcal.models.strings import Similar
 
 log = logging.getLogger(__name__)
@@ -30,6 +29,6 @@ def mined_in_parts(
     for start, path in zip(starts, paths, strict=True):
         if not path.exists():
             write_lists(path, mine(slice(start, start + PART_SIZE)))
-    parts = [load_file(path) for path in paths]
-    yield Similar(*(torch.cat([part[name] for part in parts]) for name in Similar._fields))
+    strings, present = zip(*map(read_lists, paths), strict=True)
+    yield Similar(torch.cat(strings), torch.cat(present))
     shutil.rmtree(unfinished(out))

@@ -13,7 +13,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from seqcal.models.ctc_sums import fit, log_probabilities
-from seqcal.models.strings import lengths, needed_width, to_width, within
+from seqcal.models.strings import (
+    collapsed,
+    cut_at_end,
+    lengths,
+    needed_width,
+    to_width,
+    token_starts,
+    within,
+)
 
 
 class Companion(NamedTuple):
@@ -94,7 +102,7 @@ class StepOutput(Output):
     def greedy(self) -> Tensor:
         best = self.logits.argmax(-1)
         best[:, -1] = 0  # a decoder that runs out of steps has to end
-        return best * (best != 0).cumprod(1)
+        return cut_at_end(best)
 
     def log_confidence(self, strings: Tensor, end_token: bool = True) -> Tensor:
         if end_token:
@@ -155,17 +163,15 @@ class FrameOutput(Output):
         return self.present
 
     def greedy(self) -> Tensor:
-        written = self._written()
-        return written.gather(1, (written == 0).to(torch.uint8).argsort(dim=1, stable=True))
+        return collapsed(self._best_path())
 
     def greedy_probabilities(self) -> Tensor:
         """A token that lasts several frames counts with its best."""
-        place = ((self._written() != 0).cumsum(1) - 1).clamp(min=0)
+        place = (token_starts(self._best_path()).cumsum(1) - 1).clamp(min=0)
         scores, best = self.log_softmax.max(-1)
         peaks = scores.exp() * ((best != 0) & self.present)
         return peaks.new_zeros(place.shape).scatter_reduce(1, place[:, :-1], peaks, "amax")
 
-    def _written(self) -> Tensor:
-        """The best class where it starts a token, and 0 at other frames and one more."""
-        best = functional.pad(self.logits.argmax(-1) * self.present, (0, 1))
-        return best * (best != best.roll(1, dims=1))
+    def _best_path(self) -> Tensor:
+        """Each frame's best class, with blanks for the padding and for one frame more."""
+        return functional.pad(self.logits.argmax(-1) * self.present, (0, 1))

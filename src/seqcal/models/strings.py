@@ -38,3 +38,20 @@ def to_width(strings: Tensor, width: int) -> Tensor:
 
 def needed_width(*strings: Tensor) -> int:
     return max(int(lengths(each).max()) for each in strings) + 1
+
+
+def cut_at_end(paths: Tensor) -> Tensor:
+    """What a decoder's steps spell: nothing after the first end token."""
+    return paths * (paths != 0).cumprod(-1)
+
+
+def collapsed(paths: Tensor) -> Tensor:
+    """What CTC paths spell. Each must close with a blank."""
+    starts = token_starts(paths)
+    places = (starts.cumsum(-1) - 1).clamp(min=0)
+    return torch.zeros_like(paths).scatter_add(-1, places, paths * starts)
+
+
+def token_starts(paths: Tensor) -> Tensor:
+    """True at the frames where such a path starts a token."""
+    return (paths != 0) & (paths != paths.roll(1, -1))

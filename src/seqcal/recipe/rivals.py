@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from seqcal.models.outputs import Output, StepOutput
-from seqcal.models.strings import needed_width, to_width
+from seqcal.models.strings import collapsed, cut_at_end, needed_width, to_width
 
 CHANGES = 16
 BOUND = 100.0
@@ -28,11 +28,5 @@ def near_paths(output: Output, strings: Tensor) -> tuple[Tensor, Tensor]:
     places, classes = picked[..., None] // scores.shape[2], picked[..., None] % scores.shape[2]
     changed = path[:, None].expand(-1, picked.shape[1], -1).scatter(2, places, classes)
     paths = functional.pad(torch.cat([path[:, None], changed], 1), (0, 1))
-    spelt = paths * (paths != 0).cumprod(2) if stepwise else _collapsed(paths)
+    spelt = cut_at_end(paths) if stepwise else collapsed(paths)
     return to_width(spelt, needed_width(spelt, strings)), functional.pad(odds, (1, 0))
-
-
-def _collapsed(paths: Tensor) -> Tensor:
-    starts = (paths != 0) & (paths != paths.roll(1, 2))
-    places = (starts.cumsum(2) - 1).clamp(min=0)
-    return torch.zeros_like(paths).scatter_add(2, places, paths * starts)

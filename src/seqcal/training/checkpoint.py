@@ -23,9 +23,9 @@ Parts = Mapping[str, Any]
 class Checkpoint:
     """`path` must change with everything that the training depends on."""
 
-    def __init__(self, path: Path, seconds: float | None = None) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
-        self._seconds = seconds or float(os.environ.get("SEQCAL_CHECKPOINT_SECONDS", 120))
+        self._seconds = float(os.environ.get("SEQCAL_CHECKPOINT_SECONDS", 120))
         self._saved_at = time.monotonic()
         self.told_to_stop = False
 
