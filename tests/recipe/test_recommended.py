@@ -7,7 +7,6 @@ from itertools import groupby, product, takewhile
 
 import numpy as np
 import pytest
-import soundfile
 import torch
 from PIL import Image
 from torch.nn import functional
@@ -33,10 +32,10 @@ from seqcal.scores import DecoderSteps
 from seqcal.stages.calibrate import degraded
 from seqcal.text import Alphabet
 
+from ..models.tiny import MODELS, files
+
 ALPHABET = Alphabet("abcde")
 WORDS = ["abc", "bad", "cab", "dea", "ebe", "ace"]
-SMALL, SPEECH = {"channels": 8, "hidden": 8}, {"size": "reduced", "rate": 8000}
-MODELS = {"small-attention": SMALL, "small-ctc": SMALL, "u2-tfm": SPEECH, "u2-ctc": SPEECH}
 NGRAMS = vars(Ngrams.count(Counter(WORDS * 20), ALPHABET))
 
 
@@ -109,17 +108,6 @@ def saved(place, use):
     write_ngrams(place / NGRAMS_FILE, NGRAMS)
     folder.save(place, folder.build(card), card, {})
     return place
-
-
-def files(use):
-    random = np.random.default_rng(0)
-    for samples in (2400, 5600, 4000):
-        file = io.BytesIO()
-        if use.startswith("u2"):
-            soundfile.write(file, random.uniform(-0.5, 0.5, samples), 8000, format="FLAC")
-        else:
-            Image.fromarray(random.integers(256, size=(32, 90), dtype=np.uint8)).save(file, "PNG")
-        yield file.getvalue()
 
 
 @pytest.mark.parametrize("decoding", [Decoding(), Decoding(beam=3, end_token=False)])

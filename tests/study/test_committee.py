@@ -1,12 +1,8 @@
 """Dropout and ensembles of real, untrained recognisers, against each member's own reading."""
 
-import io
-
 import numpy as np
 import pytest
-import soundfile
 import torch
-from PIL import Image
 
 from seqcal.calibrators.decoding import Decoding
 from seqcal.committee import Committee
@@ -15,9 +11,7 @@ from seqcal.models import folder
 from seqcal.models.card import Card
 from seqcal.models.outputs import FrameOutput
 
-SMALL = {"channels": 8, "hidden": 8}
-SPEECH = {"size": "reduced", "rate": 8000}
-MODELS = {"small-attention": SMALL, "small-ctc": SMALL, "u2-tfm": SPEECH, "u2-ctc": SPEECH}
+from ..models.tiny import MODELS, files
 
 
 def saved(place, use, seed, **options):
@@ -25,19 +19,6 @@ def saved(place, use, seed, **options):
     card = Card(use=use, options=MODELS[use] | options, symbols="abc", max_length=4)
     folder.save(place / str(seed), folder.build(card), card, {})
     return place / str(seed)
-
-
-def files(use):
-    """Sounds differ in length, so a batch of them is padded."""
-    random, made = np.random.default_rng(0), []
-    for samples in (2400, 5600, 4000):
-        file = io.BytesIO()
-        if use.startswith("u2"):
-            soundfile.write(file, random.uniform(-0.5, 0.5, samples), 8000, format="FLAC")
-        else:
-            Image.fromarray(random.integers(256, size=(32, 90), dtype=np.uint8)).save(file, "PNG")
-        made.append(file.getvalue())
-    return made
 
 
 @torch.inference_mode()
