@@ -19,10 +19,10 @@ class Curve(Settings):
 
     @model_validator(mode="after")
     def _check_points(self) -> Self:
-        check_steps(self.at, len(self.values))
+        check_rising(self.at, len(self.values))
         return self
 
 
-def check_steps(points: list[float], expected: int) -> None:
+def check_rising(points: list[float], expected: int) -> None:
     if len(points) != expected or any(low >= high for low, high in pairwise(points)):
         raise ValueError(f"expected {expected} points in rising order")

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
-from seqcal.calibrators.curve import check_steps
+from seqcal.calibrators.curve import check_rising
 from seqcal.catalog import Share
 from seqcal.metrics.samples import Floats, Integers
 from seqcal.settings import Settings
@@ -66,12 +66,15 @@ class Sketch(Settings):
         ordered = np.sort(confidence)
         scores = np.unique(ordered[np.linspace(0, len(ordered) - 1, QUANTILES + 1).astype(int)])
         below, up_to = _shares(ordered, scores)
-        ranks = None if groups is None else np.interp(confidence, scores, (below + up_to) / 2)
+        size, likeness = 1.0, 0.0
+        if groups is not None:
+            ranks = np.interp(confidence, scores, (below + up_to) / 2)
+            size, likeness = _group_size(groups), _likeness(ranks, groups)
         return cls(
             items=len(ordered),
             mean=ordered.mean(),
-            group_size=1 if groups is None else _group_size(groups),
-            group_likeness=0 if ranks is None or groups is None else _likeness(ranks, groups),
+            group_size=size,
+            group_likeness=likeness,
             scores=scores.tolist(),
             share_below=below.round(6).tolist(),
             share_up_to=up_to.round(6).tolist(),
@@ -96,8 +99,8 @@ class Sketch(Settings):
 
     @model_validator(mode="after")
     def _check_shares(self) -> Self:
-        check_steps(self.scores, len(self.share_below))
-        check_steps(self.scores, len(self.share_up_to))
+        check_rising(self.scores, len(self.share_below))
+        check_rising(self.scores, len(self.share_up_to))
         return self
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pydantic import model_validator
 
 from seqcal.calibrators.base import Calibrator, Observed, raw_confidence
-from seqcal.calibrators.curve import check_steps
+from seqcal.calibrators.curve import check_rising
 from seqcal.calibrators.logistic import softened
 from seqcal.catalog import Share
 from seqcal.metrics.samples import Floats
@@ -39,5 +39,5 @@ class Histogram(Calibrator):
 
     @model_validator(mode="after")
     def _check_edges(self) -> Self:
-        check_steps(self.edges, len(self.values) - 1)
+        check_rising(self.edges, len(self.values) - 1)
         return self

@@ -100,9 +100,8 @@ def _products(residuals: Floats, cells: Integers, plan: Resampling) -> tuple[Flo
         others -= residuals
         count -= 1
     else:
-        kin = np.unique(cells * len(plan.groups.sizes) + plan.groups.of_item, return_inverse=True)[
-            1
-        ]
+        cell_and_group = cells * len(plan.groups.sizes) + plan.groups.of_item
+        _, kin = np.unique(cell_and_group, return_inverse=True)
         others -= _totals(residuals, kin)[kin]
         count -= np.bincount(kin)[kin]
     if 2 * len(paired := np.flatnonzero(count)) < len(cells):
@@ -114,6 +113,5 @@ def _products(residuals: Floats, cells: Integers, plan: Resampling) -> tuple[Flo
 
 
 def _totals(values: Floats, cells: Integers) -> Floats:
-    return np.stack([np.bincount(cells, column) for column in values.T], axis=1).astype(
-        float, copy=False
-    )
+    columns = [np.bincount(cells, column) for column in values.T]
+    return np.stack(columns, axis=1, dtype=np.float64)

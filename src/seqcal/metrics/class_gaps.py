@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from seqcal.metrics.binning import Binning
 from seqcal.metrics.intervals import Estimate, Resampling
 from seqcal.metrics.samples import Floats, Integers
 from seqcal.metrics.surplus import bin_numbers
@@ -17,7 +16,7 @@ def class_gap_estimate(
     probabilities: Floats,
     labels: Integers,
     rows_by_class: Iterable[Integers | slice],
-    binning: Binning,
+    bins: int,
     plan: Resampling,
 ) -> Estimate:
     """The size-weighted mean gap, when each class's probability is binned on its own rows."""
@@ -27,7 +26,7 @@ def class_gap_estimate(
         promised = np.ascontiguousarray(probabilities[rows, number])
         if not len(promised):
             continue
-        cells, residual = bin_numbers(promised, binning.bins), (labels[rows] == number) - promised
+        cells, residual = bin_numbers(promised, bins), (labels[rows] == number) - promised
         surplus = np.bincount(cells, residual).astype(np.float64)
         influence[rows] += np.sign(surplus)[cells] * residual
         gaps += np.abs(surplus).sum()

@@ -75,10 +75,10 @@ def summarize_classes(
         "macro_f1": plan.around(_macro_f1(predicted, truth, count), down=1 / total),
         "class_brier": loss_estimate(squared, plan, most=2),
         "class_nll": loss_estimate(surprise(of_label), plan, most=inf),
-        "top_label_ece": class_gap_estimate(table, truth, predicted_as, binning, plan),
+        "top_label_ece": class_gap_estimate(table, truth, predicted_as, bins, plan),
         "top_r_ece": ece(rth),
         "within_top_r_ece": ece(within_top),
-        "class_wise_ece": class_gap_estimate(table, truth, [slice(None)] * count, binning, plan),
+        "class_wise_ece": class_gap_estimate(table, truth, [slice(None)] * count, bins, plan),
     }
 
 

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from seqcal.errors import InputError
 from seqcal.metrics.bin_noise import Residuals, group_noise, item_noise
 from seqcal.metrics.binning import Binning, Scheme
-from seqcal.metrics.calibration import ece
 from seqcal.metrics.groups import grouped
 from seqcal.metrics.influence import ranking_statistics
 from seqcal.metrics.intervals import Estimate, Linear, Resampling, shrink
@@ -17,7 +16,8 @@ from seqcal.metrics.losses import Losses
 from seqcal.metrics.proper import squared_errors
 from seqcal.metrics.ranking import Errors
 from seqcal.metrics.ranking_intervals import unseen_step
-from seqcal.metrics.samples import Floats, Samples, check_choice, checked, ranked
+from seqcal.metrics.samples import Floats, Samples, check_choice, checked
+from seqcal.metrics.surplus import bin_numbers
 
 # A bin's gap within this many standard errors of 0 may be all noise.
 DOUBT = 2.0
@@ -70,8 +70,7 @@ def paired_difference(
     for name in SCHEMES.keys() & metrics:
         binning = Binning(bins, SCHEMES[name])
         margins = _ece_margins(_residuals(one, binning), _residuals(other, binning), plan)
-        errors = [ece(*samples, bins, scheme=binning.scheme) for samples in (one, other)]
-        estimates[name] = estimate(errors[0] - errors[1], *margins, step)
+        estimates[name] = estimate(binning.error(one, 1) - binning.error(other, 1), *margins, step)
     if set(RANKING) & set(metrics):
         for (name, ours, our_step), (_, theirs, their_step) in zip(
             _ranking(one), _ranking(other), strict=True
@@ -116,9 +115,14 @@ def _ranking(samples: Samples) -> Iterator[tuple[str, Linear, float]]:
 
 
 def _residuals(samples: Samples, binning: Binning) -> Residuals:
-    in_order = ranked(*samples)
-    highest = in_order.confidence[np.cumsum(binning.split(in_order).size) - 1]
-    among_filled = np.searchsorted(highest, samples.confidence)
+    """Of samples in any order. Only the bins that hold one are numbered."""
+    if binning.scheme == "equal_range":
+        number = bin_numbers(samples.confidence, binning.bins)
+        among_filled = (np.cumsum(np.bincount(number) > 0) - 1)[number]
+    else:
+        in_order = samples.sorted_by_size()
+        highest = in_order.confidence[np.cumsum(binning.split(in_order).size) - 1]
+        among_filled = np.searchsorted(highest, samples.confidence)
     residual = samples.correct - samples.confidence
     return Residuals(residual, among_filled, np.bincount(among_filled, residual).astype(np.float64))
 

@@ -81,7 +81,7 @@ def as_flags(correct: NDArray[Any]) -> Flags:
 
 
 def check_fractions(name: str, values: Floats, kind: str) -> None:
-    if not (values.min() >= 0 and values.max() <= 1):  # NaN fails both
+    if not (values.min(initial=0) >= 0 and values.max(initial=0) <= 1):  # NaN fails both
         refuse(name, values, ~((values >= 0) & (values <= 1)), f"{kind} from 0 to 1")
 
 

@@ -52,6 +52,11 @@ class Runs(NamedTuple):
     def packed(cls, lengths: Integers) -> Self:
         return cls(np.cumsum(lengths) - lengths, lengths)
 
+    @classmethod
+    def singles(cls, items: int) -> Self:
+        """One place for each item, as a classifier has."""
+        return cls.packed(np.ones(items, np.int64))
+
     def take(self, items: Integers) -> "Runs":
         return Runs(self.starts[items], self.lengths[items])
 

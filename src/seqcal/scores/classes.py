@@ -21,7 +21,7 @@ class ClassLogits(Logits):
         values = as_array("logits", logits)
         if values.ndim != 2:
             raise InputError(f"logits has shape {values.shape}, and must be [items, classes]")
-        super().__init__(values, Runs.packed(np.ones(len(values), np.int64)), scale)
+        super().__init__(values, Runs.singles(len(values)), scale)
 
     @property
     def predicted(self) -> Integers:

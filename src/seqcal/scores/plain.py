@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from seqcal.errors import InputError
-from seqcal.metrics.samples import Floats
+from seqcal.metrics.samples import Floats, check_fractions
 from seqcal.scores.arrays import Selection, as_array
 from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 
@@ -26,11 +26,7 @@ class Scores:
     ) -> None:
         self.score_name = score_name
         self.confidence, self.combination = _column("confidence", confidence), combination
-        if not (sound := (self.confidence >= 0) & (self.confidence <= 1)).all():
-            at = sound.argmin()
-            raise InputError(
-                f"confidence[{at}] is {self.confidence[at]}, not a probability from 0 to 1"
-            )
+        check_fractions("confidence", self.confidence, "a probability")
         self._features = {name: _column(name, each) for name, each in (features or {}).items()}
         for name, values in self._features.items():
             if len(values) != len(self):

@@ -67,9 +67,8 @@ def certified_threshold(
     everything = tested = checked(confidence, correct)
     items = len(everything.correct)
     if groups is not None:
-        rows = Units.shuffled(content_keys(*everything), group_codes(groups, items))
-        drawn = rows.independent_rows()
-        tested = Samples(everything.confidence[drawn], everything.correct[drawn])
+        units = Units.shuffled(content_keys(*everything), group_codes(groups, items))
+        tested = everything.take(units.independent_rows())
     scores = _Sorted(tested)
     threshold = scores.widest(max_error, level)
     accepted = everything.confidence >= (np.inf if threshold is None else threshold)

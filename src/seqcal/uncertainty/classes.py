@@ -19,7 +19,7 @@ class ClassEnsemble(ClassLogits):
     def __init__(self, logits: Any, *, scale: Scale | None = None) -> None:
         members = each_member(logits, partial(ClassLogits, scale=scale))
         softmaxes = [member._softmax for member in members]
-        runs = Runs.packed(np.ones(len(members[0]), np.int64))
+        runs = Runs.singles(len(members[0]))
         super().__init__(mean_probabilities(softmaxes, runs.places()), scale="probability")
         self.combination = f"the mean of {len(members)} members"
         votes = np.mean([member.predicted == self.predicted for member in members], axis=0)

@@ -44,7 +44,7 @@ def entropies(logits: Any, lengths: Any = None, *, scale: Scale | None = None) -
     def member(values: Any) -> tuple[Softmax, Runs]:
         rows = as_array("logits", values)
         if rows.ndim == 2 and lengths is None:
-            runs = Runs.packed(np.ones(len(rows), np.int64))
+            runs = Runs.singles(len(rows))
         else:
             rows, runs = sequence_rows(rows, lengths)
         return Softmax(rows, runs, scale), runs
