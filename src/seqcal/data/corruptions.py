@@ -11,9 +11,9 @@ import numpy as np
 from numpy.random import RandomState
 from numpy.typing import NDArray
 
+from seqcal.data.images import Pixels
 from seqcal.errors import InputError
 
-Image = NDArray[np.uint8]
 Floats = NDArray[np.floating]
 Level = TypeVar("Level")
 
@@ -46,19 +46,19 @@ _MUD_COLOUR = np.array([63, 42, 20]) / 255
 _EMBOSS = np.array([[-2, -1, 0], [-1, 1, 1], [0, 1, 2]], dtype=np.float32)
 
 
-def speckle_noise(image: Image, severity: int, random: RandomState) -> Image:
+def speckle_noise(image: Pixels, severity: int, random: RandomState) -> Pixels:
     """Add noise in proportion to the brightness of each pixel and channel."""
     deviation = _at(severity, _SPECKLE_DEVIATIONS)
     pixels = image / 255
     return _to_bytes(pixels + random.standard_normal(image.shape) * deviation * pixels)
 
 
-def gaussian_blur(image: Image, severity: int, random: RandomState) -> Image:
+def gaussian_blur(image: Pixels, severity: int, random: RandomState) -> Pixels:
     """Blur by a fixed number of pixels, so that small crops suffer most."""
     return _to_bytes(_smooth(image / 255, _at(severity, _BLUR_SIGMAS)))
 
 
-def spatter(image: Image, severity: int, random: RandomState) -> Image:
+def spatter(image: Pixels, severity: int, random: RandomState) -> Pixels:
     """Splash with water (severity 1 to 3) or mud (4 and 5)."""
     splash = _at(severity, _SPLASHES)
     field = random.normal(splash.mean, splash.deviation, image.shape[:2])
@@ -74,7 +74,7 @@ def spatter(image: Image, severity: int, random: RandomState) -> Image:
     return _to_bytes(image / 255 + _tinted(glint, _WATER_COLOUR))
 
 
-def saturate(image: Image, severity: int, random: RandomState) -> Image:
+def saturate(image: Pixels, severity: int, random: RandomState) -> Pixels:
     """Drain colour (severity 1 and 2) or intensify it (3 to 5)."""
     gain, offset = _at(severity, _SATURATION_GAINS_AND_OFFSETS)
     hsv = cv2.cvtColor(image / np.float32(255), cv2.COLOR_RGB2HSV)
@@ -110,7 +110,7 @@ def _smooth(values: Floats, sigma: float) -> Floats:
     return np.asarray(smoothed, dtype=np.float64)
 
 
-def _to_bytes(pixels: Floats) -> Image:
+def _to_bytes(pixels: Floats) -> Pixels:
     # ImageNet-C truncates; rounding would brighten every image by half a level.
     return (pixels.clip(0, 1) * 255).astype(np.uint8)
 

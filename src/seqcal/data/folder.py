@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from seqcal.data.source import Part, Sample, Source, spans
+from seqcal.data.source import Part, Sample, Source, shares
 from seqcal.errors import InputError
 
 # The name ends at its extension, so both it and the label may hold spaces and separators.
@@ -41,9 +41,9 @@ class LabelledFolder(Source):
 
     def parts(self, data_root: Path) -> Iterator[Part]:
         folder = data_root / self.path
-        rows = read_labels(folder / self.labels)
-        for span in spans(len(rows)):
-            yield partial(_read, folder, self.name or folder.name, rows[span.start : span.stop])
+        (dataset,) = self.dataset_names(data_root)
+        for rows in shares(read_labels(folder / self.labels)):
+            yield partial(_read, folder, dataset, rows)
 
 
 def read_labels(path: Path) -> list[tuple[str, str]]:
@@ -87,7 +87,7 @@ def _label(text: str, separator: str | None, place: str) -> str:
     return cells[0].strip()
 
 
-def _read(folder: Path, dataset: str, rows: list[tuple[str, str]]) -> Iterator[Sample]:
+def _read(folder: Path, dataset: str, rows: Sequence[tuple[str, str]]) -> Iterator[Sample]:
     for name, label in rows:
         image = folder / name
         data = image.read_bytes() if image.is_file() else b""

@@ -1,7 +1,7 @@
 """Reads the field's usual bundle: a tree of LMDB folders, one a dataset."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import lmdb
 
-from seqcal.data.source import Part, Sample, Source, spans
+from seqcal.data.source import Part, Sample, Source, shares
 from seqcal.errors import InputError
 
 
@@ -37,8 +37,8 @@ class LmdbTree(Source):
                 count = records.get(b"num-samples", b"").strip()
             if not count.isdigit() or not int(count):
                 raise InputError(f"{folder}: the key 'num-samples' holds no count of samples")
-            for span in spans(int(count)):
-                yield partial(_read, folder, dataset, span)
+            for numbers in shares(range(1, int(count) + 1)):
+                yield partial(_read, folder, dataset, numbers)
 
     def _folders(self, data_root: Path) -> dict[str, Path]:
         tree = data_root / self.path
@@ -58,9 +58,9 @@ class LmdbTree(Source):
         return {name: found[name] for name in self.datasets or found}
 
 
-def _read(folder: Path, dataset: str, span: range) -> Iterator[Sample]:
+def _read(folder: Path, dataset: str, numbers: Sequence[int]) -> Iterator[Sample]:
     with _transaction(folder) as records:
-        for number in range(span.start + 1, span.stop + 1):
+        for number in numbers:
             key = f"label-{number:09d}"
             label = records.get(key.encode())
             if label is None:

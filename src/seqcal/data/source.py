@@ -1,12 +1,14 @@
 """What every reader of samples offers."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from seqcal.data.media import MediumName
 from seqcal.settings import Settings
+
+Item = TypeVar("Item")
 
 PART_SIZE = 20_000
 
@@ -54,6 +56,7 @@ class Source(Settings):
         return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats]
 
 
-def spans(count: int) -> list[range]:
-    """Cut `range(count)` into pieces of a size that suits a part."""
-    return [range(start, min(start + PART_SIZE, count)) for start in range(0, count, PART_SIZE)]
+def shares(items: Sequence[Item], size: int | None = None) -> Iterator[Sequence[Item]]:
+    """Cut `items` into a run for each part, of `size` or else PART_SIZE."""
+    size = size or PART_SIZE
+    return (items[start : start + size] for start in range(0, len(items), size))

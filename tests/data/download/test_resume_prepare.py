@@ -45,7 +45,8 @@ import sys
 sys.path.insert(0, {str(tmp_path)!r})
 from pathlib import Path
 from numbered import Numbers
-from seqcal.data.prepare import Sieve, prepare
+from seqcal.data.prepare import prepare
+from seqcal.data.sieve import Sieve
 from seqcal.text import Alphabet
 root = Path(sys.path[0])
 prepare([Numbers()], root, Sieve("train", Alphabet(), 8), root / "stores/broken", 2)

@@ -8,7 +8,9 @@ import pytest
 from seqcal.catalog import READERS
 from seqcal.data.images import GreyCrops
 from seqcal.data.lmdb_tree import LmdbTree
-from seqcal.data.prepare import STANDARD_TEST_SIZES, Sieve, prepare
+from seqcal.data.prepare import prepare
+from seqcal.data.sieve import Sieve
+from seqcal.data.soundness import STANDARD_TEST_SIZES
 from seqcal.errors import InputError
 from seqcal.text import Alphabet
 

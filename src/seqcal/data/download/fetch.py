@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0)
 """Seconds before each retry. A transfer that gets further than before starts them afresh."""
-PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+TRANSIENT = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def fetch(urls: Sequence[str], checks: Sequence[str], out: Path, advice: str = "") -> None:
@@ -51,7 +51,7 @@ def _try_address(transfer: Transfer, name: str, checks: Sequence[str]) -> str:
         except requests.HTTPError as error:
             status = error.response.status_code
             fault = f"HTTP {status} {error.response.reason}"
-            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in PASSING:
+            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status not in TRANSIENT:
                 return fault
         except (requests.RequestException, urllib3.exceptions.HTTPError, TransferError) as error:
             fault = str(error)

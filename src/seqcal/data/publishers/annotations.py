@@ -60,6 +60,12 @@ def _parse_lines(parse: Callable[[Line], Content], lines: Lines) -> Iterator[Con
     return map(parse, lines)
 
 
+def required(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(f"{path}: no such annotation file; are data_root and path right?")
+    return path
+
+
 def read_json(path: Path, shape: TypeAdapter[Content]) -> Content:
     return parse_json(_text(path.read_bytes(), str(path)), str(path), shape)
 

@@ -1,7 +1,7 @@
 """What the Chinese scene sets share: vertical lines, and mostly no public split."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +14,7 @@ from seqcal.data.images import Pixels
 from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.scenes import SceneSet
 from seqcal.data.publishers.words import Scene, Word
+from seqcal.data.source import shares
 from seqcal.errors import InputError
 
 VERTICAL_RATIO = 1.25  # two wide characters, one above the other, can stay under 1.5
@@ -77,8 +78,8 @@ class FilePerScene(UndividedSet):
         files = self.annotation_files(folder)
         self._refuse_unannotated(folder, {path.stem for path in files})
         names = [path.stem for path in files if self.takes(path.stem)]
-        for batch in self.batches(names):
-            yield partial(self._scenes, self.annotations(folder), names[batch])
+        for share in shares(names, self.images_per_part):
+            yield partial(self._scenes, self.annotations(folder), share)
 
     def _refuse_unannotated(self, folder: Path, annotated: set[str]) -> None:
         """Nothing else would show that such a scene's words are lost."""
@@ -88,5 +89,5 @@ class FilePerScene(UndividedSet):
             missing = self.annotations(folder) / f"{image.stem}{self.suffix}"
             raise InputError(f"{missing}: no such annotation file, though {image} is there")
 
-    def _scenes(self, within: Path, names: list[str]) -> Iterator[Scene]:
+    def _scenes(self, within: Path, names: Sequence[str]) -> Iterator[Scene]:
         return (Scene(f"{name}.jpg", self.words(within / f"{name}{self.suffix}")) for name in names)

@@ -7,9 +7,10 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from seqcal.data.publishers.annotations import Line, Lines, image_name
+from seqcal.data.publishers.annotations import Line, Lines, image_name, required
+from seqcal.data.publishers.crops import CropSet
 from seqcal.data.publishers.mmocr_lists import read_list
-from seqcal.data.publishers.published import CropSet, Piece, required
+from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.words import Crop, standard_filter
 
 LINE = re.compile(r'(?P<image>[^,]+), *"(?P<label>.*)"')

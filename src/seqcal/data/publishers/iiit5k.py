@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from seqcal.data.publishers.annotations import image_name
+from seqcal.data.publishers.crops import CropSet
 from seqcal.data.publishers.matlab import read_variables
-from seqcal.data.publishers.published import CropSet, Piece
+from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.words import Crop
 from seqcal.errors import InputError
 

@@ -1,16 +1,16 @@
-"""What the readers of all published datasets share, and those of ready-cut words."""
+"""What the readers of all published datasets share."""
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from seqcal.data.download.downloadable import Downloadable
 from seqcal.data.download.packed import is_media, read_media
-from seqcal.data.publishers.words import Crop
-from seqcal.data.source import PART_SIZE, Part, Sample
+from seqcal.data.publishers.annotations import required
+from seqcal.data.source import PART_SIZE, Part, Sample, shares
 from seqcal.errors import InputError
 
 Record = TypeVar("Record")
@@ -68,13 +68,9 @@ class Published(Downloadable, Generic[Record]):
             raise InputError(f"{self.annotations(folder)}: it lists no image for {self.dataset}")
         return (partial(self._read, piece, self.image_folders(folder)) for piece in pieces)
 
-    def batches(self, items: Sequence[object]) -> Iterator[slice]:
-        size = self.images_per_part
-        return (slice(start, start + size) for start in range(0, len(items), size))
-
     def parsed_pieces(self, records: list[Record]) -> Iterator[Piece[Record]]:
         """For a format that is parsed whole: each piece carries its share of the records."""
-        return (partial(iter, records[batch]) for batch in self.batches(records))
+        return (partial(iter, share) for share in shares(records, self.images_per_part))
 
     def _shows_images(self, folder: Path) -> bool:
         with os.scandir(folder) as entries:
@@ -83,21 +79,6 @@ class Published(Downloadable, Generic[Record]):
     def _read(self, piece: Piece[Record], image_folders: list[Path]) -> Iterator[Sample]:
         for record in piece():
             yield from self.samples(record, image_folders)
-
-
-class CropSet(Published[Crop]):
-    """Each image is one word, and is stored byte for byte."""
-
-    def samples(self, record: Crop, image_folders: list[Path]) -> Iterator[Sample]:
-        image, label, left_out = record
-        data = b"" if left_out else read_image(image, image_folders)
-        yield Sample(f"{self.dataset}/{image}", self.dataset, label, data, left_out)
-
-
-def required(path: Path) -> Path:
-    if not path.is_file():
-        raise InputError(f"{path}: no such annotation file; are data_root and path right?")
-    return path
 
 
 def read_image(name: str, folders: list[Path]) -> bytes:

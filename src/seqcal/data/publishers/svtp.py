@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from seqcal.data.publishers.annotations import Line, image_name, line_pieces
-from seqcal.data.publishers.published import CropSet, Piece
+from seqcal.data.publishers.crops import CropSet
+from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.words import Crop
 
 

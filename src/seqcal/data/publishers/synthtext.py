@@ -13,6 +13,7 @@ from seqcal.data.publishers.outlines import Points
 from seqcal.data.publishers.published import Piece
 from seqcal.data.publishers.scenes import SceneSet
 from seqcal.data.publishers.words import Scene, Word
+from seqcal.data.source import shares
 from seqcal.errors import InputError
 
 
@@ -41,11 +42,9 @@ class SynthText(SceneSet):
         names, texts, boxes = read_variables(path, "imnames", "txt", "wordBB")
         if not len(names) == len(texts) == len(boxes):
             raise InputError(f"{path}: imnames, txt and wordBB differ in length")
-        numbers = range(len(names))
-        for batch in self.batches(numbers):
+        for numbers in shares(range(len(names)), self.images_per_part):
             entries = (
-                _entry(names[n], texts[n], boxes[n], f"{path}, image {n + 1}")
-                for n in numbers[batch]
+                _entry(names[n], texts[n], boxes[n], f"{path}, image {n + 1}") for n in numbers
             )
             images, labels, corners = zip(*entries, strict=True)
             # Packed, since an object for each of seven million words would take gigabytes.

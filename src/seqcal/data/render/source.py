@@ -1,6 +1,6 @@
 """Rendered words as a source of samples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -13,7 +13,7 @@ from seqcal.data.render.appearance import photograph
 from seqcal.data.render.fonts import Font, find_fonts
 from seqcal.data.render.layout import lay_out
 from seqcal.data.render.words import draw_text
-from seqcal.data.source import Part, Sample, Source, spans
+from seqcal.data.source import Part, Sample, Source, shares
 
 _font = cache(Font)
 
@@ -46,14 +46,14 @@ class RenderedWords(Source):
 
     def parts(self, data_root: Path) -> Iterator[Part]:
         fonts = self.files(data_root)
-        return (partial(self._render, fonts, span) for span in spans(self.count))
+        return (partial(self._render, fonts, numbers) for numbers in shares(range(self.count)))
 
     def draw_text(self, random: Random) -> str:
         return draw_text(random)
 
-    def _render(self, fonts: list[Path], span: range) -> Iterator[Sample]:
-        random = Random(f"{self.name}/{span.start}")
-        for number in span:
+    def _render(self, fonts: list[Path], numbers: Sequence[int]) -> Iterator[Sample]:
+        random = Random(f"{self.name}/{numbers[0]}")
+        for number in numbers:
             text, font = self.draw_text(random), _font(random.choice(fonts))
             ink = lay_out(text, font, self.difficulty, random, self.draw_text, self.widest_crop)
             image = photograph(ink, self.difficulty, random)

@@ -8,8 +8,8 @@ from typing import ClassVar, Literal
 from seqcal.data.download.downloadable import Downloadable
 from seqcal.data.download.packed import list_media, read_media
 from seqcal.data.media import MediumName
-from seqcal.data.publishers.published import required
-from seqcal.data.source import Part, Sample
+from seqcal.data.publishers.annotations import required
+from seqcal.data.source import Part, Sample, shares
 from seqcal.data.speech.kaldi import UTTERANCES_PER_PART, lines_by_id
 from seqcal.errors import InputError
 
@@ -45,8 +45,8 @@ class Aishell(Downloadable):
         lines, within = lines_by_id(required(folder / TRANSCRIPTS)), self._recordings(folder)
         if not (names := list_media(within)):
             raise InputError(f"{within}: no recording lies there; unpack the archives in wav/ too")
-        for start in range(0, len(names), UTTERANCES_PER_PART):
-            some = {PurePosixPath(n).stem: n for n in names[start : start + UTTERANCES_PER_PART]}
+        for share in shares(names, UTTERANCES_PER_PART):
+            some = {PurePosixPath(name).stem: name for name in share}
             texts = {id_: lines[id_].text for id_ in some if id_ in lines}
             yield partial(self._read, within, some, texts)
 

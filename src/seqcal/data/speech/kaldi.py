@@ -1,7 +1,7 @@
 """Reads a Kaldi data folder: `wav.scp`, `text` and, if it is there, `segments`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -10,7 +10,7 @@ import soundfile
 
 from seqcal.data.media import MediumName
 from seqcal.data.publishers.annotations import Line, Lines
-from seqcal.data.source import Part, Sample, Source
+from seqcal.data.source import Part, Sample, Source, shares
 from seqcal.data.speech.audio import LONGEST_SECONDS, Audio, encode
 from seqcal.errors import InputError
 
@@ -60,8 +60,8 @@ class KaldiFolder(Source):
             for id_ in sorted(text.keys() | excerpts.keys())
         ]
         (dataset,) = self.dataset_names(data_root)
-        for start in range(0, len(utterances), UTTERANCES_PER_PART):
-            yield partial(_read, dataset, utterances[start : start + UTTERANCES_PER_PART])
+        for share in shares(utterances, UTTERANCES_PER_PART):
+            yield partial(_read, dataset, share)
 
 
 def lines_by_id(path: Path) -> dict[str, Line]:
@@ -93,7 +93,7 @@ def _segment(line: Line, recordings: dict[str, Excerpt]) -> Excerpt:
     return Excerpt(recordings[match["recording"]].file, start, end)
 
 
-def _read(dataset: str, utterances: list[Utterance]) -> Iterator[Sample]:
+def _read(dataset: str, utterances: Sequence[Utterance]) -> Iterator[Sample]:
     for id_, text, excerpt in utterances:
         sample = Sample(f"{dataset}/{id_}", dataset, text or "", b"")
         if text is None:
