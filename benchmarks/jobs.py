@@ -1,6 +1,5 @@
 """What the jobs of a Snakemake run cost, and how much of that was start-up."""
 
-import csv
 import os
 import re
 import subprocess
@@ -10,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from timeit import repeat
 from typing import NamedTuple
+
+from seqcal.study.timings import read_timing
 
 IMPORT_TIME = re.compile(r"^import time: +(\d+) \|.*\n", re.MULTILINE)
 
@@ -46,10 +47,9 @@ def read_jobs(results: Path) -> list[Job]:
     jobs = []
     for path in sorted((results / "timings").rglob("*.tsv")):
         name = path.relative_to(results / "timings")
-        (timing,) = csv.DictReader(path.read_text().splitlines(), delimiter="\t")
+        seconds, peak = read_timing(path)
         log = (results / "logs" / name.with_suffix(".log")).read_text()
-        rule, peak = name.parts[0].removesuffix(".tsv"), timing["max_rss"].replace("NA", "0")
-        jobs.append(Job(rule, float(timing["s"]), start_up(log), float(peak)))
+        jobs.append(Job(name.parts[0].removesuffix(".tsv"), seconds, start_up(log), peak))
     return jobs
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks import jobs
 from benchmarks.environment import BENCHMARKS
 from benchmarks.row import Row, Run, Under, ours
-from seqcal.report.study import BASE, read_study
+from seqcal.names import BASE
+from seqcal.report.study import read_study
 
 CHECKOUT = BENCHMARKS.parent
 CORES = 2

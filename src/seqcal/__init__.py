@@ -9,7 +9,7 @@ _HOMES = {
     "FieldCalibration": "seqcal.calibrators.fields",
     "InputError": "seqcal.errors",
     "Predictions": "seqcal.readers",
-    "audit": "seqcal.auditing.page",
+    "audit": "seqcal.report.audit_page",
     "calibrate": "seqcal.calibrators.fitting",
     "calibrate_fields": "seqcal.calibrators.fields",
     "certified_threshold": "seqcal.thresholds",

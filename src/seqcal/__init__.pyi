@@ -2,7 +2,6 @@ from seqcal import metrics as metrics
 from seqcal import scores as scores
 from seqcal import uncertainty as uncertainty
 from seqcal.auditing.evaluation import evaluate as evaluate
-from seqcal.auditing.page import audit as audit
 from seqcal.calibrators.calibration import Calibration as Calibration
 from seqcal.calibrators.fields import FieldCalibration as FieldCalibration
 from seqcal.calibrators.fields import calibrate_fields as calibrate_fields
@@ -11,4 +10,5 @@ from seqcal.errors import InputError as InputError
 from seqcal.readers import Columns as Columns
 from seqcal.readers import Predictions as Predictions
 from seqcal.readers import read_predictions as read_predictions
+from seqcal.report.audit_page import audit as audit
 from seqcal.thresholds import certified_threshold as certified_threshold

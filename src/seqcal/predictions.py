@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from seqcal.files import FORMAT_METADATA, atomic
+from seqcal.names import UNCALIBRATED
 
-UNCALIBRATED = "none"
 CALIBRATED_PREFIX = "confidence_"
 
 

@@ -1,4 +1,4 @@
-"""From arrays to the views of `report/decisions.py`."""
+"""From arrays to the figures of `decisions.py`."""
 
 import heapq
 from collections.abc import Callable, Iterable, Mapping
@@ -7,12 +7,11 @@ from math import isnan
 import numpy as np
 
 from seqcal import metrics
+from seqcal.auditing.decisions import Automation, Estimate, Fix, Mistake, Slice
 from seqcal.auditing.subject import Items
 from seqcal.calibrators.selection import NONE
 from seqcal.metrics.intervals import Linear, Resampling, ranked_with
 from seqcal.metrics.samples import Flags, Floats, Samples
-from seqcal.report.decisions import Automation, Fix, Mistake, Slice
-from seqcal.report.tables import Estimate, Row
 from seqcal.thresholds import Certificate
 
 CURVE_POINTS = 200
@@ -30,7 +29,7 @@ def shared_level(comparisons: int) -> float:
     return 1 - MISS / max(comparisons, 1)
 
 
-def reliability_rows(samples: Samples, bins: int) -> list[Row]:
+def reliability_rows(samples: Samples, bins: int) -> list[dict[str, float]]:
     diagram = metrics.reliability(*samples, bins)
     columns = (column.tolist() for column in diagram)
     return [dict(zip(diagram._fields, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seqcal.auditing import figures
+from seqcal.auditing.decisions import Automation, Estimate, Fix, Mistake, RiskCurve, Slice, opposed
 from seqcal.auditing.evaluation import Evaluation, all_metrics
 from seqcal.auditing.subject import Items, Subject
 from seqcal.calibrators.calibration import Calibration
@@ -14,14 +15,12 @@ from seqcal.calibrators.fields import FieldCalibration
 from seqcal.calibrators.selection import NONE
 from seqcal.metrics.samples import Flags
 from seqcal.readers.predictions import Predictions
-from seqcal.report.decisions import Automation, Fix, Mistake, RiskCurve, Slice, opposed
-from seqcal.report.tables import Estimate, Row
 from seqcal.scores import ClassLogits
 
 
 class Diagram(NamedTuple):
     note: str
-    bins: list[Row]
+    bins: list[dict[str, float]]
     metrics: dict[str, Estimate]
 
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqcal.auditing.decisions import Estimate
 from seqcal.auditing.figures import shown
 from seqcal.auditing.subject import Subject
 from seqcal.metrics import paired_difference
 from seqcal.metrics.samples import Integers
 from seqcal.readers.predictions import Predictions
-from seqcal.report.tables import Estimate
 
 
 class Comparison(NamedTuple):

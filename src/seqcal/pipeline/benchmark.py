@@ -18,17 +18,15 @@ from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import MODELS, Catalog
 from seqcal.data.media import MediumName
 from seqcal.errors import nearest
+from seqcal.names import BASE, CLEAN, CONTROL, RECOMMENDED, SCALED, UNCALIBRATED
 from seqcal.pipeline.analyses import Analyses, Level
 from seqcal.pipeline.parts import NAMED, Calibrator, Corruption, Method, Name, Names, Part, Reader
 from seqcal.settings import Settings
 from seqcal.text import ENGLISH
 from seqcal.training.schedule import Schedule
 
-BASE = "base"
 CHOSEN = "chosen"
 """A further seed's setting, which is not known when the run is planned."""
-CLEAN = "clean"
-RECOMMENDED = "recommended"
 MOST_CHARACTERS = 8000
 
 Methods = Annotated[dict[Name, Method], NAMED, Field(default_factory=dict)]
@@ -120,7 +118,7 @@ class Benchmark(Decoding):
     seeds: PositiveInt = 1
     mining: Mining = Mining()
     calibrators: Annotated[dict[Name, Calibrator], NAMED] = Field(
-        default={RECOMMENDED: {"methods": ["nll", "pssr"]}, "temperature": None},
+        default={RECOMMENDED: {"methods": [CONTROL, "pssr"]}, SCALED: None},
         validate_default=True,
     )
     public_labels: bool = False
@@ -223,7 +221,7 @@ class Benchmark(Decoding):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         methods = [name for model in self.models for name in self.methods_of(model)]
-        taken = {BASE: methods, CLEAN: list(self.corruptions), "none": list(self.calibrators)}
+        taken = {BASE: methods, CLEAN: [*self.corruptions], UNCALIBRATED: [*self.calibrators]}
         for name, names in taken.items():
             if name in names:
                 raise ValueError(f"the results always include '{name}'; remove it, or rename it")

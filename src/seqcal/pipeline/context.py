@@ -1,6 +1,7 @@
 """What the planner of every stage starts from."""
 
-from seqcal.pipeline.benchmark import BASE, Run
+from seqcal.names import BASE
+from seqcal.pipeline.benchmark import Run
 from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.data_plan import Stores
 from seqcal.pipeline.layout import Layout

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from seqcal import chinese
 from seqcal.data.media import MEDIA, MediumName
 from seqcal.errors import InputError, nearest
-from seqcal.pipeline.benchmark import CLEAN, Benchmark
+from seqcal.names import CLEAN
+from seqcal.pipeline.benchmark import Benchmark
 from seqcal.pipeline.config import Experiment
 from seqcal.pipeline.download_plan import DownloadPlan, Placed
 from seqcal.pipeline.fingerprint import digest

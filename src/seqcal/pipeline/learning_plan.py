@@ -6,7 +6,8 @@ from typing import Any
 from seqcal.calibrators.decoding import Decoding
 from seqcal.catalog import METHODS
 from seqcal.errors import InputError
-from seqcal.pipeline.benchmark import RECOMMENDED, Run
+from seqcal.names import RECOMMENDED
+from seqcal.pipeline.benchmark import Run
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.job import Inputs, Job
 from seqcal.pipeline.needs import of_training

@@ -5,7 +5,7 @@ A method's arguments are its rule's wildcards.
 
 from typing import Any
 
-from seqcal.pipeline.benchmark import BASE
+from seqcal.names import BASE
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.job import Job
 

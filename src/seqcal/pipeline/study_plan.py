@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from seqcal.calibrators.decoding import Decoding
+from seqcal.names import CLEAN
 from seqcal.pipeline.analyses import Uncertainty
-from seqcal.pipeline.benchmark import CLEAN, Run
+from seqcal.pipeline.benchmark import Run
 from seqcal.pipeline.context import Context
 from seqcal.pipeline.data_plan import Condition
 from seqcal.pipeline.job import Job

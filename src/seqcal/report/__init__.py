@@ -1,1 +1,1 @@
-"""The HTML report, made from an experiment's tables alone."""
+"""The HTML pages: a study's report, made from its tables alone, and the audit of any model."""

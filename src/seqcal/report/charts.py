@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from seqcal.auditing.decisions import Estimate
 from seqcal.report.plots import Axis, axis_over
-from seqcal.report.tables import Estimate, Row
+from seqcal.study.rows import Row
 
 
 @dataclass(frozen=True)

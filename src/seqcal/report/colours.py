@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from seqcal.report.study import BASE, CONTROL
+from seqcal.names import BASE, CONTROL
 
 # Fixed, so that two reports can be read side by side. The references are neutral.
 _KNOWN = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from seqcal.report.tables import Estimate
+from seqcal.auditing.decisions import Estimate
 
 _MOST_STEPS = 5
 _STEPS = [digit * 10.0**power for power in range(-3, 10) for digit in (1, 2, 5)]

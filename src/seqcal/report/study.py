@@ -7,17 +7,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from seqcal.auditing.decisions import Estimate
 from seqcal.errors import InputError
 from seqcal.files import read_json
-from seqcal.report.tables import COLUMNS, Estimate, Table, read_table
+from seqcal.names import BASE, CLEAN, CONTROL, POOL, UNCALIBRATED
+from seqcal.report.tables import Table, read_table
+from seqcal.study.tables import COLUMNS
 
-POOL = "all"
-CLEAN = "clean"
 CLEAN_SEVERITY = "0"
-UNCALIBRATED = "none"
-SCALED = "temperature"
-BASE = "base"
-CONTROL = "nll"
 
 PROVENANCE = "provenance.json"
 FILES = (*(f"{name}.csv" for name in COLUMNS), PROVENANCE)

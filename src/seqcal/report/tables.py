@@ -5,57 +5,15 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from seqcal.auditing.decisions import Estimate
 from seqcal.errors import InputError
-from seqcal.study.rows import FORMULA_STARTS
-
-Row = Mapping[str, Any]
-
-# Other columns may be present, and are left as text.
-COLUMNS = {
-    "summary": "benchmark model method setting calibrator dataset condition severity "
-    "metric value low high n seeds sd",
-    "metrics": "benchmark model method seed calibrator dataset condition metric value low high",
-    "comparisons": "benchmark model method against against_calibrator metric value low high level",
-    "claims": "benchmark model claim test subject condition metric value low high expected bound",
-    "reliability": "benchmark model method calibrator condition lower upper count confidence "
-    "accuracy",
-    "sweeps": "benchmark model method setting chosen on_edge split metric value low high n",
-    "temperatures": "benchmark model method seed temperature at_bound",
-    "automation": "benchmark model method seed calibrator applied max_error level threshold "
-    "more_labels split condition metric value low high n",
-    "check": "benchmark model method calibrator condition metric value low high n",
-    "costs": "benchmark model method calibrator device seconds",
-    "risk": "benchmark model method calibrator coverage risk",
-    "fixes": "benchmark model method calibrator quantity metric value low high",
-    "slices": "benchmark model method calibrator dataset metric value low high n",
-    "mistakes": "benchmark model method calibrator item confidence prediction reference",
-    "gallery": "benchmark model item jpeg",
-    "confusions": "benchmark model true predicted count frequency probability",
-    "perplexity": "benchmark model method subset perplexity confidence accuracy n spearman",
-    "mix": "benchmark model method easy hard share metric value low high n",
-    "uncertainty": "benchmark model method condition source members score quantity "
-    "metric value low high skipped",
-    "published": "benchmark source model head method calibrator condition metric value",
-    "samples": "benchmark split dataset outcome count",
-}
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-    def side_of(self, reference: float) -> int:
-        """-1 or 1 where the whole interval is below or above `reference`, and otherwise 0."""
-        if self.low is None or self.high is None:
-            return 0
-        return (self.low > reference) - (self.high < reference)
+from seqcal.study.rows import FORMULA_STARTS, Row
+from seqcal.study.tables import COLUMNS
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from seqcal.data.store import Store
 from seqcal.files import atomic
 from seqcal.inference import score_store
 from seqcal.marks import survivors
+from seqcal.names import CLEAN
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.rows import Row, write_rows
@@ -40,7 +41,7 @@ def analyse_uncertainty(
         for method, folders in seeds.items():
             committee = Committee(folders, passes, device, decoding)
             own = {**names, "method": method}
-            refusals = committee.refusals(sample.data for sample in stores["clean"])
+            refusals = committee.refusals(sample.data for sample in stores[CLEAN])
             for source, reason in refusals.items():
                 logging.info("%s: skipped the %s, since %s", method, source, reason)
                 rows.append({**own, "source": source, "skipped": reason, "n": 0})

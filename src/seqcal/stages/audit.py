@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from seqcal.marks import survivors
+from seqcal.names import CLEAN
 from seqcal.predictions import read_predictions
 from seqcal.stages.command import run
 from seqcal.study.audit import automation_rows, fix_rows, mistake_rows, risk_rows, slice_rows
@@ -29,7 +30,7 @@ def audit(
     runs = zip(*survivors(predictions, methods, seeds, checks, models), strict=True)
     for test, method, seed, check, model in runs:
         threshold, own = Threshold.load(model), {**names, "method": method}
-        places = {check: {"split": "check", **conditions["clean"]}}
+        places = {check: {"split": "check", **conditions[CLEAN]}}
         places |= {
             test / f"{stem}.parquet": {"split": "test", **c} for stem, c in conditions.items()
         }

@@ -1,4 +1,3 @@
-import csv
 import platform
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -12,6 +11,7 @@ from seqcal.marks import DIVERGED, OUTDATED, diverged
 from seqcal.stages.command import run
 from seqcal.study.rows import write_rows
 from seqcal.study.tables import COLUMNS
+from seqcal.study.timings import read_timing
 
 RECORDED = ("parameters", "device", "precision", "samples_seen", "seconds", "imported")
 
@@ -51,16 +51,9 @@ def describe(
 
 def _timed(after: list[str], timings: list[str]) -> dict[str, Any]:
     """A rule's jobs, from the timings that Snakemake took of those that have run."""
-    files = [Path(name) for name in timings if Path(name).exists()]
-    rows = [
-        row for f in files for row in csv.DictReader(f.read_text().splitlines(), delimiter="\t")
-    ]
-    # A job that ends at once has no figure for its memory.
-    peaks = [float(row["max_rss"]) for row in rows if row["max_rss"][:1].isdigit()]
-    seconds = round(sum(float(row["s"]) for row in rows), 1)
-    return dict(
-        after=after, jobs=len(rows), seconds=seconds, megabytes=round(max(peaks, default=0))
-    )
+    jobs = [read_timing(path) for path in map(Path, timings) if path.exists()]
+    seconds, peak = sum(job.seconds for job in jobs), max((j.megabytes for j in jobs), default=0)
+    return dict(after=after, jobs=len(jobs), seconds=round(seconds, 1), megabytes=round(peak))
 
 
 def _troubles(trainings: tuple[Path, ...]) -> dict[str, dict[str, Any]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 
 from seqcal.auditing import figures
+from seqcal.auditing.decisions import Estimate, Mistake
 from seqcal.auditing.subject import Items
-from seqcal.predictions import UNCALIBRATED, Predictions
-from seqcal.report.decisions import Mistake
-from seqcal.report.tables import Estimate
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.rows import Row
 from seqcal.study.threshold import Threshold
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from seqcal.metrics import Estimate, summarize
+from seqcal.names import CLEAN
 from seqcal.predictions import Predictions
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
 
-CLEAN = "clean"
 CORRUPTED = "mean of corruptions"
 METRICS = ("accuracy", "mean_confidence", "ece", "ece_floor", "e_aurc")
 

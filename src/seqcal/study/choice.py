@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from seqcal.metrics.calibration import ece
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.split import in_check_split
 
 

@@ -16,12 +16,12 @@ import numpy as np
 from seqcal.metrics import Estimate, e_aurc, ece
 from seqcal.metrics.intervals import Resampling
 from seqcal.metrics.samples import Floats
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import BASE, CLEAN, CONTROL, SCALED, UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.compare import CONTROLS, FAMILY_ERROR, Run, differences
 from seqcal.study.rows import Row
 from seqcal.study.seeds import over_seeds
 
-CLEAN = "clean"
 ABLATIONS = {"pssr-random": "mined", "pssr-uniform": "adaptive"}
 ABOUT_ONE = 0.1
 """How far from 1 a temperature may lie."""
@@ -45,10 +45,10 @@ class Results:
 
     @property
     def rivals(self) -> list[str]:
-        return [m for m in self.tested[CLEAN] if m != "base" and m.partition("-")[0] != "pssr"]
+        return [m for m in self.tested[CLEAN] if m != BASE and m.partition("-")[0] != "pssr"]
 
     def runs(self, method: str, condition: str = CLEAN, scaled: bool = False) -> list[Run]:
-        calibrator = "temperature" if scaled else UNCALIBRATED
+        calibrator = SCALED if scaled else UNCALIBRATED
         seeds = self.tested[condition].get(method, ())
         return [(p.confidence[calibrator], p.correct) for p in seeds if calibrator in p.confidence]
 
@@ -74,17 +74,17 @@ def claim_rows(results: Results) -> Iterator[Row]:
 
 
 def _overconfidence(results: Results) -> Iterator[Test]:
-    bases = {condition: methods["base"][0] for condition, methods in results.tested.items()}
+    bases = {condition: methods[BASE][0] for condition, methods in results.tested.items()}
     gaps = {name: base.confidence[UNCALIBRATED] - base.correct for name, base in bases.items()}
     clean = gaps.pop(CLEAN)
-    yield Test("overconfident", "base", "gap", partial(_mean, [clean]), "above")
+    yield Test("overconfident", BASE, "gap", partial(_mean, [clean]), "above")
     if results.easy_and_hard:
         easy, hard = (clean[bases[CLEAN].datasets == name] for name in results.easy_and_hard)
         subject = " minus ".join(results.easy_and_hard[::-1])
         yield Test("harder set", subject, "gap", partial(_mean, [hard, -easy]), "above")
     if gaps:
         rise = np.mean(list(gaps.values()), axis=0) - clean
-        yield Test("corrupted", "base", "gap", partial(_mean, [rise]), "above", condition="mean")
+        yield Test("corrupted", BASE, "gap", partial(_mean, [rise]), "above", condition="mean")
 
 
 def _lowest(results: Results) -> Iterator[Test]:
@@ -147,8 +147,8 @@ def _failure_prediction(results: Results) -> Iterator[Test]:
     """Only a method that is better calibrated than the control can bear on it."""
     control = results.runs(_control(results))
     bound = -BETTER_RANKING * fmean(e_aurc(*run) for run in control)
-    methods = {name: results.runs(name) for name in (*results.rivals, "pssr") if name != "nll"}
-    methods["temperature"] = results.runs(_control(results), scaled=True)
+    methods = {name: results.runs(name) for name in (*results.rivals, "pssr") if name != CONTROL}
+    methods[SCALED] = results.runs(_control(results), scaled=True)
     methods = {name: runs for name, runs in methods.items() if runs}
     for name, runs in methods.items():
         if differences(runs, control, 1 - FAMILY_ERROR / len(methods))["ece"].high < 0:

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqcal.metrics import Estimate, accuracy, ace, e_aurc, ece, paired_difference
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import BASE, CONTROL, UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.rows import Row
 from seqcal.study.seeds import over_seeds
 
 FAMILY_ERROR = 0.05
-CONTROLS = ("nll", "base")
+CONTROLS = (CONTROL, BASE)
 METRICS: dict[str, Callable[..., float]] = {
     "accuracy": accuracy,
     "ece": ece,

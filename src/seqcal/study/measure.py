@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from seqcal.metrics import reliability, summarize
+from seqcal.names import POOL
 from seqcal.predictions import Predictions
 from seqcal.study.error_rates import count_edits, error_rate
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
-
-POOL = "all"
 
 
 def metric_rows(

@@ -6,7 +6,8 @@ import numpy as np
 
 from seqcal.errors import InputError, nearest
 from seqcal.metrics import summarize
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.rows import Row
 
 STEPS = 5

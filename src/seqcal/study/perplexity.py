@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.rows import Row
 
 BINS = 8

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from seqcal.metrics import summarize
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.choice import choose, describe_setting
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row

@@ -11,7 +11,8 @@ from seqcal.calibrators.base import Calibrator
 from seqcal.errors import InputError
 from seqcal.files import read_json, write_json
 from seqcal.metrics.samples import Flags, Floats
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.thresholds import Certificate, certified_threshold
 
 THRESHOLD_FILE = "threshold.json"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from seqcal.metrics import paired_difference, summarize
-from seqcal.predictions import UNCALIBRATED, Predictions
+from seqcal.names import UNCALIBRATED
+from seqcal.predictions import Predictions
 from seqcal.study.compare import FAMILY_ERROR
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row

@@ -1,8 +1,10 @@
 """The sections that the report shares with the audit page. They show each method's first seed."""
 
-from seqcal.report.decisions import Automation, Fix, Mistake, RiskCurve, Slice, opposed, risk_chart
+from seqcal.auditing.decisions import Automation, Fix, Mistake, RiskCurve, Slice, opposed
+from seqcal.names import CLEAN, UNCALIBRATED
 from seqcal.report.findings import find
-from seqcal.report.study import CLEAN, UNCALIBRATED, Model, Study
+from seqcal.report.risk_chart import risk_chart
+from seqcal.report.study import Model, Study
 from seqcal.report.tables import Table
 from seqcal.report.views import View
 

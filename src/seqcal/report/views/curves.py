@@ -1,9 +1,10 @@
 """The sections that follow calibration as the input gets harder."""
 
+from seqcal.names import CLEAN, POOL, UNCALIBRATED
 from seqcal.report.charts import Chart, Line, Panel, chart, points
 from seqcal.report.formats import decimal
 from seqcal.report.plots import Axis, spread_axis
-from seqcal.report.study import CLEAN, POOL, UNCALIBRATED, Model, Study
+from seqcal.report.study import Model, Study
 from seqcal.report.tables import Table
 from seqcal.report.views import View
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from seqcal.report.study import CLEAN, SCALED, UNCALIBRATED, Model, Study
+from seqcal.names import CLEAN, SCALED, UNCALIBRATED
+from seqcal.report.study import Model, Study
 from seqcal.report.tables import Table
 from seqcal.report.views import View
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from seqcal.names import CLEAN, POOL, SCALED, UNCALIBRATED
 from seqcal.report.findings import find
 from seqcal.report.plots import Axis, axis_over, count_scale, difference_axis
-from seqcal.report.study import CLEAN, POOL, SCALED, UNCALIBRATED, Model, Study
+from seqcal.report.study import Model, Study
 from seqcal.report.views import View
 
 

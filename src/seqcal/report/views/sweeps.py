@@ -6,8 +6,9 @@ from collections import defaultdict
 from seqcal.report.charts import Chart, Line, Panel, Point, chart, points
 from seqcal.report.plots import Axis, spread_axis
 from seqcal.report.study import Model, Scores, Study
-from seqcal.report.tables import Row, Table
+from seqcal.report.tables import Table
 from seqcal.report.views import View
+from seqcal.study.rows import Row
 
 _PSSR = re.compile(r"pssr(-|$)")
 _ALPHA = re.compile(r"(?<!\S)alpha=(\d+\.?\d*(?:e[-+]?\d+)?)(?!\S)")

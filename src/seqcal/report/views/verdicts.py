@@ -1,8 +1,9 @@
 """Judges the paper's claims by their tests. No verdict is written anywhere."""
 
+from seqcal.auditing.decisions import Estimate
 from seqcal.report.study import Study
-from seqcal.report.tables import Estimate, Row
 from seqcal.report.views import View
+from seqcal.study.rows import Row
 
 VERDICTS = NOT_HELD, NOISE, IN_PART, HELD = "not held", "within noise", "held in part", "held"
 PARTS = {

@@ -16,13 +16,13 @@ from seqcal.calibrators.fitting import calibrate
 from seqcal.errors import InputError
 from seqcal.files import atomic
 from seqcal.report.colours import palette
-from seqcal.report.decisions import risk_chart
 from seqcal.report.environment import templates
 from seqcal.report.formats import printable
 from seqcal.report.glossary import GLOSSARY
 from seqcal.report.plots import count_scale
+from seqcal.report.risk_chart import risk_chart
 
-# By the name of its partial in `report/templates/audit`.
+# By the name of its partial in `templates/audit`.
 SECTIONS = {
     "verdict": "Verdict",
     "comparison": "Models compared",
@@ -95,7 +95,7 @@ def _render(audits: list[Audit], comparisons: list[Comparison], max_error: float
         audits=audits,
         sections=sections,
         palette=palette([each.name for each in audits]),
-        counts=count_scale(row["count"] for row in rows),
+        counts=count_scale(int(row["count"]) for row in rows),
         risks=risk_chart([each.curve for each in audits], max_error),
         glossary=GLOSSARY,
     )

@@ -1,15 +1,24 @@
-"""What `macros/decisions.html` draws: the plain figures behind accepting, fixing and reviewing."""
+"""The plain figures behind accepting, fixing and reviewing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rapidfuzz.distance import Prefix
 
-from seqcal.report.charts import Chart, Line, Panel, Point, chart
-from seqcal.report.plots import Axis
-from seqcal.report.tables import Estimate
 
-_COVERAGE = Axis([0, 25, 50, 75, 100])
+@dataclass(frozen=True)
+class Estimate:
+    """As a page shows it: a quoted or a counted figure has no interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def side_of(self, reference: float) -> int:
+        """-1 or 1 where the whole interval is below or above `reference`, and otherwise 0."""
+        if self.low is None or self.high is None:
+            return 0
+        return (self.low > reference) - (self.high < reference)
 
 
 @dataclass(frozen=True)
@@ -75,34 +84,6 @@ class Mistake:
         if start <= 0 or max(map(len, texts)) <= longest:
             return texts
         return ["\N{HORIZONTAL ELLIPSIS}" + text[start:] for text in texts]
-
-
-def risk_chart(curves: Sequence[RiskCurve], max_error: float) -> Chart:
-    """A panel for each curve, with the area of errors up to `max_error` shaded."""
-
-    def line(points: Sequence[tuple[float, float]]) -> list[Point]:
-        return [Point(100 * coverage, Estimate(risk)) for coverage, risk in points]
-
-    def mark(curve: RiskCurve) -> list[Point]:
-        if (certified := curve.certified) is None:
-            return []
-        closest = min(line(curve.points), key=lambda point: abs(point.x - 100 * certified))
-        return [replace(closest, ringed=True)]
-
-    panels = [
-        Panel(
-            curve.name,
-            [
-                Line(curve.name, line([(0, max_error), (1, max_error)]), "floor"),
-                Line(curve.name, line(curve.before), "reference"),
-                Line(curve.name, line(curve.points)),
-                Line(curve.name, mark(curve)),
-            ],
-            curve.note,
-        )
-        for curve in curves
-    ]
-    return chart(panels, _COVERAGE)
 
 
 def opposed(slices: Sequence[Slice]) -> tuple[Slice, Slice] | None:

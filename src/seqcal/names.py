@@ -1,0 +1,13 @@
+"""The names that mean the same in every config, table and page."""
+
+BASE = "base"
+"""The method of a model that was not fine-tuned."""
+CONTROL = "nll"
+"""The method that fine-tunes with the ordinary loss."""
+UNCALIBRATED = "none"
+SCALED = "temperature"
+RECOMMENDED = "recommended"
+CLEAN = "clean"
+"""The condition without a corruption."""
+POOL = "all"
+"""The dataset that joins every test set."""
