@@ -111,3 +111,13 @@ def test_a_file_cut_short_is_refused(tmp_path):
 def test_dit_has_its_published_accuracy():
     path = Path(os.environ["SEQCAL_DATA"], "documents/rvl_cdip/dit_first_page.npz")
     assert read_predictions(path).correct.mean() == pytest.approx(0.91291, abs=5e-6)
+
+
+def test_bytes_in_another_encoding_are_refused(read):
+    with pytest.raises(InputError, match=r"model.npz: 'page', near b'caf\\xe9': not UTF-8"):
+        read(CLASSES | dict(page=[b"p1", b"caf\xe9"]), categories=["page"])
+
+
+def test_features_are_refused_by_the_name_of_their_flag(read):
+    with pytest.raises(InputError, match="--feature does not apply"):
+        read(CLASSES, features=["length"])

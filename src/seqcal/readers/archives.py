@@ -10,8 +10,9 @@ from zlib import error as BadCompression
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
-from seqcal.errors import InputError
+from seqcal.errors import InputError, placed
 from seqcal.readers.request import Request
+from seqcal.readers.text_files import utf8
 from seqcal.scores.arrays import Array
 
 PAGE_COUNTS, MEMBERS = "page_counts", "members"
@@ -36,7 +37,8 @@ class Arrays:
                 f"{key!r} is damaged or holds Python objects, which are unsafe to read ({error}). "
                 "Save plain arrays, with rows of unequal length padded"
             ) from None
-        return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
+        with utf8(repr(key)):
+            return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" else array
 
     def optional(self, key: str) -> Array | None:
         return self.require(key) if key in self else None
@@ -72,10 +74,8 @@ def has_members(arrays: Arrays, logits: Array) -> bool:
 @contextmanager
 def opened(path: Path) -> Iterator[Arrays]:
     """Any fault found meanwhile is given the file's name."""
-    try:
+    with placed(path):
         if not is_zipfile(path):
             raise InputError("not an .npz archive, or one cut short. Write it with numpy.savez")
         with np.load(path, allow_pickle=False) as archive:
             yield Arrays(archive)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

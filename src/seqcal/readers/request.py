@@ -33,5 +33,5 @@ class Request:
         given = vars(self) | vars(self.columns)
         for option in options:
             if given[option]:
-                flag = option.replace("_", "-")
+                flag = "feature" if option == "features" else option.replace("_", "-")
                 raise InputError(f"{self.path}: --{flag} does not apply to this format")

@@ -32,12 +32,12 @@ def files_in(path: Path, endings: Collection[str]) -> list[Path]:
 
 
 @contextmanager
-def utf8(path: Path) -> Iterator[None]:
+def utf8(place: object) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 20, 0) : error.end + 10]
-        raise InputError(f"{path}, near {near!r}: not UTF-8 text. Save it as UTF-8") from None
+        raise InputError(f"{place}, near {near!r}: not UTF-8 text. Save it as UTF-8") from None
 
 
 def read_text(path: Path) -> str:
