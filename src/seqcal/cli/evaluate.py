@@ -8,7 +8,7 @@ import typer
 
 from seqcal.cli.options import AsJson, Bins, File, Input
 from seqcal.cli.spreading import spread_options
-from seqcal.cli.terminal import figure, interval, print_json, say, shown, stacked, table
+from seqcal.cli.terminal import figure, interval, print_json, row_name, say, stacked, table
 from seqcal.report.glossary import GLOSSARY
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def _parts(subject: str, parts: dict[str, "Evaluation"]) -> "Table":
     made = table(subject, "Items", *headings)
     for name, part in parts.items():
         made.add_row(
-            shown(name) or "(empty)",
+            row_name(name),
             f"{part.n:,}",
             *(stacked(part.metrics[key]) for key in (quality, "mean_confidence", "ece")),
             figure(part.metrics["ece_floor"].value),

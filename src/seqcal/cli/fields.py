@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from seqcal.cli.terminal import figure, shown, table
+from seqcal.cli.terminal import figure, row_name, table
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -18,7 +18,7 @@ def field_summary(calibration: "FieldCalibration") -> Iterator["str | Table"]:
         assert own.certificate is not None
         threshold = own.certificate.threshold
         made.add_row(
-            shown(name) or "(empty)",
+            row_name(name),
             f"{own.reference.items:,}",
             f"{own.use} (shared)" if calibration.borrows(name) else own.use,
             "none" if threshold is None else f"{threshold:.6g} {own.threshold_on}",

@@ -109,7 +109,7 @@ class Input:
             combine=self.combine,
             page_temperature=self.page_temperature or (),
             min_anls=self.min_anls,
-            categories=list(dict.fromkeys([*self.slice_by, *filter(None, [self.group, by])])),
+            categories=[*self.slice_by, *filter(None, [self.group, by])],
             **needs,
         )
         predictions.group = self.group or predictions.group

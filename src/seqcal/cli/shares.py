@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from seqcal.cli.terminal import figure, shown, table
+from seqcal.cli.terminal import figure, row_name, table
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -29,5 +29,5 @@ def acceptance_tables(slices: Acceptance) -> Iterator["str | Table"]:
         made = table(column, "Items", "Accepted %")
         for name, part in parts.items():
             share = figure(part["accepted"] / part["n"])
-            made.add_row(shown(name) or "(empty)", f"{part['n']:,}", share)
+            made.add_row(row_name(name), f"{part['n']:,}", share)
         yield from ("", made, "")

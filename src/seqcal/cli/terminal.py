@@ -20,6 +20,10 @@ def shown(text: str) -> str:
     return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
+def row_name(value: str) -> str:
+    return shown(value) or "(empty)"
+
+
 def say(*parts: "str | Table") -> None:
     """Print each part on lines of its own."""
     from rich.console import Console

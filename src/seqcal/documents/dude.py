@@ -58,7 +58,7 @@ def read_dude(request: Request) -> Predictions:
         found = answer_predictions(
             [each.answer for each in submitted.values()],
             ids=list(submitted),
-            categories=_categories(request, list(submitted.values()), []),
+            categories=_categories(request, list(submitted.values())),
         )
     found.notes += notes
     return as_requested(found, request)

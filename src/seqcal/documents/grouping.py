@@ -1,7 +1,7 @@
 """Which items count as one, where the user doesn't say."""
 
+from seqcal.readers.categories import FEWEST_GROUPS
 from seqcal.readers.predictions import Predictions
-from seqcal.readers.recognisers.reading import FEWEST_GROUPS
 
 
 def group_by_default(found: Predictions, category: str) -> None:

@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from seqcal.metrics.samples import Integers
 from seqcal.readers.matching import fold
 
+# Resampling fewer groups than this gives no usable interval.
+FEWEST_GROUPS = 10
+
 
 class Categories(NamedTuple):
     """A column of few distinct values. Item i has `names[codes[i]]`."""

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from seqcal.errors import InputError, nearest
-from seqcal.readers.categories import Categories
+from seqcal.readers.categories import FEWEST_GROUPS, Categories
 from seqcal.readers.matching import comparison, edit_distances, matches
 from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
@@ -32,8 +32,6 @@ from seqcal.readers.tokens import join, split
 from seqcal.readers.wording import counted, unanswered, unreferenced
 
 BY_NAME = {"tesseract": TESSERACT, "paddleocr": PADDLEOCR, "whisper": WHISPER, "ctm": CTM}
-# Resampling fewer groups than this gives no usable interval.
-FEWEST_GROUPS = 10
 
 
 def read_recognised(request: Request, name: str) -> Predictions:

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from seqcal.errors import InputError
 from seqcal.readers.columns import ColumnFinder, Columns
 from seqcal.readers.references.regions import SCHEMA, category_columns
 from seqcal.readers.table import Batch
@@ -58,7 +57,5 @@ def _extents(batch: Batch, edges: list[str], *, sized: bool) -> pa.Array:
     low, high = np.hsplit(values, 2)
     if sized:
         high += low
-    if (reversed_rows := (high < low).any(axis=1)).any():
-        place = batch[edges[-1]].place(int(reversed_rows.argmax()))
-        raise InputError(f"{place}: the region ends before it starts")
+    batch[edges[-1]].refuse((high < low).any(axis=1), "the region ends before it starts")
     return pa.array(values.tolist(), SCHEMA.field("extent").type)
