@@ -64,18 +64,19 @@ benchmarks:
     models:
       small-attention:
         methods:
-          pssr-perception: &ablation {alpha: [0.1, 0.25, 0.5, 1.0]}
+          pssr-perception: &ablation {alpha: [0.1, 0.25, 0.5]}
           pssr-semantic: *ablation
-          pssr-uniform: {alpha: [0.005, 0.01, 0.02, 0.03]}
+          pssr-uniform: {alpha: [0.01, 0.02, 0.03]}
           pssr-random: *ablation
       small-ctc:
         skip: [bs, fl, mdca, gls, casls]
     base: &base {samples: 600000}
-    finetune: &finetune {samples: 30000, learning_rate: 0.0003}
+    finetune: &finetune {samples: 12800, learning_rate: 0.0006}
+    seeds: 3
 
     # A method without values is searched over the supplement's grid.
     methods:
-      nll: {seeds: 3}
+      nll:
       bs:
       ls:
       fl:
@@ -84,11 +85,11 @@ benchmarks:
       mdca: {beta: [1, 10], gamma: [1, 2]}
       gls:
       casls:
-      pssr: {alpha: [0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.5], seeds: 3}
+      pssr: {alpha: [0.2, 0.3, 0.4, 0.6, 1.0, 1.5]}
 
     corruptions: &corruptions [speckle_noise, gaussian_blur, spatter, saturate]
     analyses:
-      severity: {methods: [nll, pssr]}
+      severity: {levels: [1, 3, 5], methods: [nll, pssr]}
       confusions: true
       perplexity: true
       mix: {easy: IC03_860, hard: SVTP}
@@ -104,9 +105,8 @@ benchmarks:
     models: [small-attention, small-ctc]
     base: *base
     finetune: *finetune
-    methods:
-      nll:
-      pssr: {alpha: [0.03, 0.1, 0.3]}
+    seeds: 3
+    methods: [nll]
     corruptions: *corruptions
 
   # Real speech: three speakers train, a fourth validates, and two more test.
