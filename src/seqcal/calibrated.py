@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqcal.calibrators.base import FILE_NAME, read_calibrators
+from seqcal.calibrators.bundle import FILE_NAME, read_calibrators
 from seqcal.errors import InputError
 from seqcal.inference import Reader
-from seqcal.predictions import UNCALIBRATED
+from seqcal.names import UNCALIBRATED
 from seqcal.study.threshold import THRESHOLD_FILE, Threshold
 
 

@@ -83,8 +83,13 @@ def read_json(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{path}: not valid JSON: {error}") from None
     version = content.pop("format_version", None) if isinstance(content, dict) else None
-    if version != FORMAT_VERSION:
+    check_version(path, version)
+    return content
+
+
+def check_version(path: Path, version: object) -> None:
+    """Metadata holds it as text, and JSON as a number."""
+    if str(version) != str(FORMAT_VERSION):
         raise InputError(
             f"{path}: its format_version is {version}, and this seqcal reads {FORMAT_VERSION}"
         )
-    return content

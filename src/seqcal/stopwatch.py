@@ -7,7 +7,7 @@ from time import process_time
 
 from seqcal.calibrators.base import Calibrator
 from seqcal.inference import Reader, Scored
-from seqcal.predictions import UNCALIBRATED
+from seqcal.names import UNCALIBRATED
 
 
 class Stopwatch:

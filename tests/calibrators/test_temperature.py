@@ -6,7 +6,7 @@ import torch
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
-from seqcal.calibrators.base import fit_calibrators, read_calibrators, write_calibrators
+from seqcal.calibrators.bundle import fit_calibrators, read_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.calibrators.step_temperature import StepTemperature
 from seqcal.calibrators.temperature import Temperature

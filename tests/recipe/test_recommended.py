@@ -12,7 +12,7 @@ from PIL import Image
 from torch.nn import functional
 
 from seqcal import calibrate
-from seqcal.calibrators.base import fit_calibrators, read_calibrators, write_calibrators
+from seqcal.calibrators.bundle import fit_calibrators, read_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.calibrators.platt import Platt
 from seqcal.calibrators.recommended import Recommended

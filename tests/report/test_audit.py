@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from seqcal.calibrators.base import write_calibrators
+from seqcal.calibrators.bundle import write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.calibrators.platt import Platt
 from seqcal.calibrators.temperature import Temperature

@@ -9,24 +9,18 @@ import numpy as np
 from seqcal import metrics
 from seqcal.auditing.decisions import Automation, Estimate, Fix, Mistake, Slice
 from seqcal.auditing.subject import Items
-from seqcal.calibrators.selection import NONE
-from seqcal.metrics.intervals import Linear, Resampling, ranked_with
+from seqcal.metrics.intervals import Linear, Resampling, ranked_with, shared_level
 from seqcal.metrics.samples import Flags, Floats, Samples
+from seqcal.names import UNCALIBRATED
 from seqcal.thresholds import Certificate
 
 CURVE_POINTS = 200
 MOST_MISTAKES = 20
-MISS = 0.05
 
 
 def shown(estimates: Mapping[str, metrics.Estimate]) -> dict[str, Estimate]:
     """Those that are defined."""
     return {name: Estimate(*each) for name, each in estimates.items() if not isnan(each.value)}
-
-
-def shared_level(comparisons: int) -> float:
-    """The level at which so many intervals all hold with 95% (Bonferroni)."""
-    return 1 - MISS / max(comparisons, 1)
 
 
 def reliability_rows(samples: Samples, bins: int) -> list[dict[str, float]]:
@@ -67,7 +61,7 @@ def fixes(
         fixed = held_out[name], items.correct
         scores = metrics.summarize(*fixed, groups=items.groups, bins=bins)
         changes = {}
-        if name != NONE:
+        if name != UNCALIBRATED:
             changes = metrics.paired_difference(
                 fixed, items.samples, groups=items.groups, bins=bins, level=level
             )

@@ -12,8 +12,8 @@ from seqcal.auditing.evaluation import Evaluation, all_metrics
 from seqcal.auditing.subject import Items, Subject
 from seqcal.calibrators.calibration import Calibration
 from seqcal.calibrators.fields import FieldCalibration
-from seqcal.calibrators.selection import NONE
 from seqcal.metrics.samples import Flags
+from seqcal.names import UNCALIBRATED
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import ClassLogits
 
@@ -48,7 +48,7 @@ class Audit:
     @property
     def fix(self) -> Fix | None:
         """The chosen one, where it could be judged."""
-        return next((fix for fix in self.fixes if fix.chosen and fix.name != NONE), None)
+        return next((fix for fix in self.fixes if fix.chosen and fix.name != UNCALIBRATED), None)
 
     @property
     def opposed(self) -> dict[str, tuple[Slice, Slice]]:
@@ -76,7 +76,7 @@ def examine(
 
     diagrams = [Diagram("as it is", figures.reliability_rows(items.samples, bins), metrics)]
     curve = RiskCurve(name, figures.risk_points(items.samples), (), certified)
-    for fix in (fix for fix in fixes if fix.chosen and fix.name != NONE):
+    for fix in (fix for fix in fixes if fix.chosen and fix.name != UNCALIBRATED):
         fixed = folded.samples._replace(confidence=folds.confidence[fix.name])
         note = f"{fix.name} fix, {len(fixed.correct):,} held-out items"
         diagrams.append(Diagram(note, figures.reliability_rows(fixed, bins), fix.metrics))

@@ -12,11 +12,12 @@ from pydantic import Field, SerializeAsAny, ValidationError
 
 from seqcal.calibrators.base import Calibrator, calibrator_class, raw_confidence
 from seqcal.calibrators.drift import Drift, Sketch
-from seqcal.calibrators.selection import NONE, Candidate, OutOfFold, calibrated
+from seqcal.calibrators.selection import Candidate, OutOfFold, calibrated
 from seqcal.errors import InputError
 from seqcal.files import read_json, write_json
 from seqcal.metrics.groups import group_codes
 from seqcal.metrics.samples import Floats
+from seqcal.names import UNCALIBRATED
 from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import Scores
@@ -119,7 +120,7 @@ class Calibration(Settings, arbitrary_types_allowed=True):
             if ":" in use and use not in trust:
                 raise InputError(f"it would import '{use}'; to allow that, pass trust=['{use}']")
             fields: Any = content.get("calibrator")
-            fitted = None if use == NONE else calibrator_class(use).model_validate(fields)
+            fitted = None if use == UNCALIBRATED else calibrator_class(use).model_validate(fields)
             return cls.model_validate(content | {"calibrator": fitted})
         except ValidationError as error:
             first = error.errors()[0]

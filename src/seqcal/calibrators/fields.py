@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from seqcal.calibrators.calibration import Applied, Calibration, Source, unpacked
 from seqcal.calibrators.drift import Drift
 from seqcal.calibrators.fitting import calibrate
-from seqcal.calibrators.selection import NONE
 from seqcal.errors import InputError, nearest
 from seqcal.files import read_json, write_json
 from seqcal.metrics.samples import Integers
+from seqcal.names import UNCALIBRATED
 from seqcal.readers.origin import Origin
 from seqcal.readers.predictions import Predictions
 from seqcal.readers.text_files import member
@@ -165,7 +165,7 @@ def calibrate_fields(
             groups=None if codes is None else codes[rows],
             max_error=max_error,
             level=level,
-            use=NONE if few else use,
+            use=UNCALIBRATED if few else use,
         )
         borrowed = {"use": shared.use, "calibrator": shared.calibrator}
         return found.model_copy(update=borrowed) if few else found

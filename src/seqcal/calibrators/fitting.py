@@ -13,7 +13,6 @@ from seqcal.calibrators.class_likelihood import checked_labels
 from seqcal.calibrators.drift import Sketch
 from seqcal.calibrators.selection import (
     FOLDS,
-    NONE,
     Labelled,
     OutOfFold,
     calibrated,
@@ -23,6 +22,7 @@ from seqcal.calibrators.selection import (
 )
 from seqcal.errors import InputError
 from seqcal.metrics.samples import checked
+from seqcal.names import UNCALIBRATED
 from seqcal.readers.predictions import Predictions
 from seqcal.scores import ClassLogits, Scores
 from seqcal.scores.logits import Logits
@@ -83,7 +83,7 @@ def calibrate(
     most = min(len(units.sizes), enough)
     if max_error is None:
         return fitted_on(most)
-    count = 0 if names == [NONE] else min(len(units.sizes) // 2, enough)
+    count = 0 if names == [UNCALIBRATED] else min(len(units.sizes) // 2, enough)
     calibration = fitted_on(count or most)
     held = np.ones(len(raw), bool)
     held[units.rows[: units.sizes[:count].sum()]] = False

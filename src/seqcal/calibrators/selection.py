@@ -11,11 +11,11 @@ from seqcal.calibrators.base import Calibrator, calibrator_class, raw_confidence
 from seqcal.catalog import CALIBRATORS
 from seqcal.errors import InputError
 from seqcal.metrics.samples import Floats, Integers
+from seqcal.names import UNCALIBRATED
 from seqcal.scores import Scores
 from seqcal.scores.logits import Logits
 from seqcal.settings import Settings
 
-NONE = "none"
 FOLDS = 5
 LEAST_ITEMS = 30
 """With fewer, a standard error cannot be trusted to tell a gain from luck."""
@@ -32,7 +32,7 @@ class Labelled(NamedTuple):
         return Labelled(self.evidence[rows], self.correct[rows], labels)
 
     def fit(self, use: str) -> Calibrator | None:
-        if use == NONE:
+        if use == UNCALIBRATED:
             return None
         return calibrator_class(use).fit([self.evidence], self.correct, self.labels)
 
@@ -58,8 +58,8 @@ def candidates(use: str | Sequence[str] | None, evidence: Scores | Logits) -> li
     """Those named, or else all that apply. "none" always comes first."""
     if use is None:
         usable = (use for use in CALIBRATORS.entries if not calibrator_class(use).refusal(evidence))
-        return [NONE, *usable]
-    names = list(dict.fromkeys([NONE, *([use] if isinstance(use, str) else use)]))
+        return [UNCALIBRATED, *usable]
+    names = list(dict.fromkeys([UNCALIBRATED, *([use] if isinstance(use, str) else use)]))
     for name in names[1:]:
         if reason := calibrator_class(name).refusal(evidence):
             raise InputError(f"the calibrator '{name}' {reason}")
@@ -68,7 +68,7 @@ def candidates(use: str | Sequence[str] | None, evidence: Scores | Logits) -> li
 
 def cross_validate(names: list[str], data: Labelled, sizes: Integers) -> dict[str, Floats]:
     """`data` holds units of those sizes, one after another, in a random order."""
-    confidence = {NONE: raw_confidence(data.evidence)}
+    confidence = {UNCALIBRATED: raw_confidence(data.evidence)}
     if len(data.correct) < LEAST_ITEMS or len(sizes) < 2:
         return confidence
     folds = np.repeat(np.arange(len(sizes)) % FOLDS, sizes)
@@ -100,11 +100,11 @@ def compare(
 
     table = {}
     for name, loss in losses.items():
-        mean, error = gain(name, NONE)
+        mean, error = gain(name, UNCALIBRATED)
         table[name] = Candidate(brier=loss.mean(), gain=mean, standard_error=error)
     noise = stdtrit(max(len(sizes) - 1, 1), LEVEL)
     helpful = [name for name, each in table.items() if each.gain > noise * each.standard_error]
     if not helpful:
-        return NONE, table
+        return UNCALIBRATED, table
     best = min(helpful, key=lambda name: table[name].brier)
     return next(name for name in helpful if np.less_equal(*gain(best, name))), table

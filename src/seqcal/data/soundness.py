@@ -7,6 +7,7 @@ from contextlib import closing
 from seqcal.data.sieve import Split
 from seqcal.data.store import KEPT, Outcomes, Store
 from seqcal.errors import InputError
+from seqcal.names import POOL
 
 STANDARD_TEST_SIZES = {
     "IIIT5k_3000": 3000,
@@ -52,8 +53,10 @@ def _check_datasets(split: Split, outcomes: Outcomes) -> None:
         found = ", ".join(f"{count} {why}" for why, count in counts.items())
         if not counts[KEPT]:
             raise InputError(f"the {split} set '{dataset}' has no usable sample: {found}")
-        if split == "test" and dataset == "all":
-            raise InputError("a test set can't be named 'all', which in the results means the pool")
+        if split == "test" and dataset == POOL:
+            raise InputError(
+                f"a test set can't be named '{POOL}', which in the results means the pool"
+            )
         standard = STANDARD_TEST_SIZES.get(dataset.rpartition("/")[2])
         if split == "test" and standard and counts[KEPT] != standard:
             raise InputError(

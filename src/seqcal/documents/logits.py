@@ -3,8 +3,8 @@
 import numpy as np
 
 from seqcal.errors import InputError
+from seqcal.metrics.samples import SUM_TOLERANCE
 from seqcal.scores.arrays import Array
-from seqcal.scores.softmax import SUM_TOLERANCE
 
 
 def check_logits(name: str, rows: Array) -> None:

@@ -15,6 +15,7 @@ from seqcal.metrics.groups import grouped
 from seqcal.metrics.intervals import Estimate, Linear, Resampling
 from seqcal.metrics.proper import loss_estimate, surprise
 from seqcal.metrics.samples import (
+    SUM_TOLERANCE,
     Floats,
     Integers,
     Samples,
@@ -26,7 +27,6 @@ from seqcal.metrics.samples import (
 )
 
 # Probabilities saved in half precision, or to a few decimals, miss 1 by less than this.
-SUM_TOLERANCE = 0.02
 
 
 class Classes(NamedTuple):

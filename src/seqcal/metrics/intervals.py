@@ -30,6 +30,11 @@ class Estimate(NamedTuple):
 UNDEFINED = Estimate(nan, nan, nan)
 
 
+def shared_level(comparisons: int) -> float:
+    """The level at which so many intervals all hold with 95% (Bonferroni)."""
+    return 1 - 0.05 / max(comparisons, 1)
+
+
 class Linear(NamedTuple):
     """A statistic that varies between samples as the mean of each item's `influence` does."""
 

@@ -13,6 +13,9 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+SUM_TOLERANCE = 0.02
+"""Of probabilities, from 1. bfloat16 keeps under three digits."""
+
 
 class Samples(NamedTuple):
     confidence: Floats

@@ -32,6 +32,6 @@ class Request:
         """Options that mean nothing for this format are not passed over in silence."""
         given = vars(self) | vars(self.columns)
         for option in options:
-            if given[option]:
+            if given[option] or isinstance(given[option], float):  # 0.0 was given too
                 flag = "feature" if option == "features" else option.replace("_", "-")
                 raise InputError(f"{self.path}: --{flag} does not apply to this format")

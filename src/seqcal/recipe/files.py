@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from seqcal.errors import InputError
-from seqcal.files import FORMAT_METADATA, FORMAT_VERSION, atomic
+from seqcal.files import FORMAT_METADATA, atomic, check_version
 
 NGRAMS_FILE = "ngrams.safetensors"
 
@@ -29,11 +29,7 @@ def read_ngrams(model: Path) -> Arrays | None:
         return None
     try:
         with safe_open(path, "numpy") as file:
-            version = (file.metadata() or {}).get("format_version")
-            if version == str(FORMAT_VERSION):
-                return {name: file.get_tensor(name) for name in ("keys", "share", "escape")}
+            check_version(path, (file.metadata() or {}).get("format_version"))
+            return {name: file.get_tensor(name) for name in ("keys", "share", "escape")}
     except SafetensorError as error:
         raise InputError(f"{path} is damaged: {error}") from None
-    raise InputError(
-        f"{path}: its format_version is {version}, and this seqcal reads {FORMAT_VERSION}"
-    )

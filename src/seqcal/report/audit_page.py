@@ -7,7 +7,6 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from seqcal.auditing.figures import shared_level
 from seqcal.auditing.findings import Audit, examine
 from seqcal.auditing.pairing import Comparison, compare
 from seqcal.auditing.subject import Outputs, Slicing, Subject
@@ -15,6 +14,7 @@ from seqcal.calibrators.fields import calibrate_fields
 from seqcal.calibrators.fitting import calibrate
 from seqcal.errors import InputError
 from seqcal.files import atomic
+from seqcal.metrics.intervals import shared_level
 from seqcal.report.colours import palette
 from seqcal.report.environment import templates
 from seqcal.report.formats import printable

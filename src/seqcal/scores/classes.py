@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from seqcal.errors import InputError
-from seqcal.metrics.samples import Floats, Integers
+from seqcal.metrics.samples import SUM_TOLERANCE, Floats, Integers
 from seqcal.scores.arrays import Runs, as_array
 from seqcal.scores.evidence import Kind, Temperatures, one_temperature
 from seqcal.scores.logits import Logits, Scorers, log_odds
-from seqcal.scores.softmax import SUM_TOLERANCE, Scale
+from seqcal.scores.softmax import Scale
 
 
 class ClassLogits(Logits):

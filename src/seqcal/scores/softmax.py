@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from seqcal.errors import InputError, nearest
-from seqcal.metrics.samples import Floats, Integers
+from seqcal.metrics.samples import SUM_TOLERANCE, Floats, Integers
 from seqcal.scores.arrays import Array, Runs
 from seqcal.scores.memo import Memo
 
@@ -15,7 +15,6 @@ Scale = Literal["logit", "log", "probability"]
 SCALES = get_args(Scale)
 BLOCK = 1 << 17  # values; a block stays in the processor's cache
 FEW_CLASSES = 128  # up to here, float64 costs little
-SUM_TOLERANCE = 0.02  # bfloat16 keeps under three digits
 UNDERFLOW = -746  # its exponential is 0
 
 

@@ -7,13 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from seqcal.calibrators.base import (
-    FILE_NAME,
-    Calibrator,
-    Judged,
-    fit_calibrators,
-    write_calibrators,
-)
+from seqcal.calibrators.base import Calibrator, Judged
+from seqcal.calibrators.bundle import FILE_NAME, fit_calibrators, write_calibrators
 from seqcal.calibrators.decoding import Decoding
 from seqcal.data.source import Sample
 from seqcal.data.store import Store

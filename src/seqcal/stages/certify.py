@@ -1,7 +1,7 @@
 import logging
 from pathlib import Path
 
-from seqcal.calibrators.base import FILE_NAME, read_calibrators
+from seqcal.calibrators.bundle import FILE_NAME, read_calibrators
 from seqcal.files import atomic, copy_model
 from seqcal.marks import diverged, pass_on_divergence
 from seqcal.predictions import read_predictions

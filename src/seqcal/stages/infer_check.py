@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
-from seqcal.calibrators.base import FILE_NAME, read_calibrators
+from seqcal.calibrators.bundle import FILE_NAME, read_calibrators
 from seqcal.data.store import Store
 from seqcal.files import atomic
 from seqcal.inference import Reader, score_store

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from seqcal.calibrators.base import FILE_NAME, read_calibrators
+from seqcal.calibrators.bundle import FILE_NAME, read_calibrators
 from seqcal.data.store import Store
 from seqcal.files import atomic
 from seqcal.inference import Reader

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Any
 
-from seqcal.calibrators.base import FILE_NAME, read_calibrators
+from seqcal.calibrators.bundle import FILE_NAME, read_calibrators
 from seqcal.calibrators.temperature import Temperature
 from seqcal.files import read_json
 from seqcal.marks import diverged

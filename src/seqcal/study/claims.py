@@ -14,11 +14,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from seqcal.metrics import Estimate, e_aurc, ece
-from seqcal.metrics.intervals import Resampling
+from seqcal.metrics.intervals import Resampling, shared_level
 from seqcal.metrics.samples import Floats
 from seqcal.names import BASE, CLEAN, CONTROL, SCALED, UNCALIBRATED
 from seqcal.predictions import Predictions
-from seqcal.study.compare import CONTROLS, FAMILY_ERROR, Run, differences
+from seqcal.study.compare import CONTROLS, Run, differences
 from seqcal.study.rows import Row
 from seqcal.study.seeds import over_seeds
 
@@ -68,7 +68,7 @@ def claim_rows(results: Results) -> Iterator[Row]:
     for claim, tests_of in CLAIMS.items():
         tests = list(tests_of(results))
         for test in tests:
-            estimate = test.measure(1 - FAMILY_ERROR / len(tests))
+            estimate = test.measure(shared_level(len(tests)))
             facts = {key: value for key, value in test._asdict().items() if key != "measure"}
             yield {"claim": claim, "test": facts.pop("name"), **facts, **estimate._asdict()}
 
@@ -151,7 +151,7 @@ def _failure_prediction(results: Results) -> Iterator[Test]:
     methods[SCALED] = results.runs(_control(results), scaled=True)
     methods = {name: runs for name, runs in methods.items() if runs}
     for name, runs in methods.items():
-        if differences(runs, control, 1 - FAMILY_ERROR / len(methods))["ece"].high < 0:
+        if differences(runs, control, shared_level(len(methods)))["ece"].high < 0:
             for test in _paired("ranking", name, "e_aurc", runs, control):
                 yield test._replace(expected="above", bound=bound)
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqcal.metrics import Estimate, accuracy, ace, e_aurc, ece, paired_difference
+from seqcal.metrics.intervals import shared_level
 from seqcal.names import BASE, CONTROL, UNCALIBRATED
 from seqcal.predictions import Predictions
 from seqcal.study.rows import Row
 from seqcal.study.seeds import over_seeds
 
-FAMILY_ERROR = 0.05
 CONTROLS = (CONTROL, BASE)
 METRICS: dict[str, Callable[..., float]] = {
     "accuracy": accuracy,
@@ -35,7 +35,7 @@ def comparison_rows(methods: Mapping[str, Sequence[Predictions]]) -> Iterator[Ro
     calibrators = [name for name in methods[control][0].confidence if name != UNCALIBRATED]
     pairs += [(method, control, calibrator) for calibrator in calibrators for method in methods]
     for method, against, calibrator in pairs:
-        level = 1 - FAMILY_ERROR / len(pairs)
+        level = shared_level(len(pairs))
         one = [(run.confidence[UNCALIBRATED], run.correct) for run in methods[method]]
         other = [(run.confidence[calibrator], run.correct) for run in methods[against]]
         for metric, (value, low, high) in differences(one, other, level).items():

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from seqcal.metrics import paired_difference, summarize
+from seqcal.metrics.intervals import shared_level
 from seqcal.names import UNCALIBRATED
 from seqcal.predictions import Predictions
-from seqcal.study.compare import FAMILY_ERROR
 from seqcal.study.estimates import estimate_rows
 from seqcal.study.rows import Row
 
@@ -28,7 +28,7 @@ def uncertainty_rows(predictions: Predictions, members: dict[str, int], sets: in
         shown = (*RANKING, "ece", "ece_floor") if score in PROBABILITIES else RANKING
         found = {"result": summarize(confidence, correct)}
         if name != UNCALIBRATED:
-            level = 1 - FAMILY_ERROR / (sets * (len(predictions.confidence) - 1))
+            level = shared_level(sets * (len(predictions.confidence) - 1))
             found["change"] = paired_difference((confidence, correct), plain, level=level)
         for quantity, estimates in found.items():
             rows = (row for row in estimate_rows(estimates) if row["metric"] in shown)
