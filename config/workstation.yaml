@@ -1,4 +1,5 @@
 # Real English scene text, real speech and rendered Chinese, with models sized for two cores.
+# What data_root lacks is downloaded, or listed before the run starts if it must be fetched by hand.
 #   snakemake --cores 2 --configfile config/workstation.yaml --config data_root=DIR
 name: workstation
 
@@ -54,12 +55,20 @@ benchmarks:
             UniversalisADFStd-BoldCond, UniversalisADFStd-Regular, Vollkorn-Black, Vollkorn-Medium,
             YanoneKaffeesatz-Bold, YanoneKaffeesatz-Regular, Z003-MediumItalic,
           ]
+      # The names are part of each crop's id, by which the check split is picked.
       validation: &validation
-        - {use: lmdb, path: english/validation, datasets: [IIIT5k, SVT, IC03, IC15]}
+        - {use: iiit5k, split: train, name: IIIT5k}
+        - {use: svt, split: train, name: SVT}
+        - {use: ic03, split: train, name: IC03}
+        - {use: ic15, split: train, name: IC15}
       test: &test
-        - use: lmdb
-          path: english/evaluation
-          datasets: [IIIT5k_3000, SVT, IC03_860, IC13_1015, IC15_2077, SVTP, CUTE80]
+        - {use: iiit5k, split: test}
+        - {use: svt, split: test}
+        - {use: ic03, split: test}
+        - {use: ic13, split: test}
+        - {use: ic15, split: test}
+        - {use: svtp}
+        - {use: cute80}
 
     models:
       small-attention:

@@ -17,6 +17,7 @@ import yaml
 from benchmarks import jobs
 from benchmarks.environment import BENCHMARKS
 from benchmarks.row import Row, Run, Under, ours
+from seqcal.data.download.downloadable import Downloadable
 from seqcal.pipeline.config import Experiment, read_config
 
 CHECKOUT = BENCHMARKS.parent
@@ -50,9 +51,10 @@ def data_files(experiment: Experiment) -> Iterator[Path]:
     """Planning only looks for them."""
     yield Path("fsdd/recordings/0_george_0.wav")
     for benchmark in experiment.benchmarks.values():
-        for options in (each.source.model_dump() for _, split in benchmark.data for each in split):
-            yield from (Path("fonts", f"{font}.ttf") for font in options.get("fonts", ()))
-            yield from (options["path"] / name / "data.mdb" for name in options.get("datasets", ()))
+        for source in (each.source for _, split in benchmark.data for each in split):
+            yield from (Path("fonts", f"{font}.ttf") for font in getattr(source, "fonts", ()))
+            if isinstance(source, Downloadable) and (part := source.bundled()):
+                yield Path("english", part, "data.mdb")
 
 
 def create(path: Path) -> None:

@@ -9,7 +9,9 @@ import yaml
 
 from seqcal.errors import InputError
 from seqcal.pipeline.config import read_config
+from seqcal.pipeline.download_plan import DownloadPlan
 from seqcal.pipeline.environment import variables
+from seqcal.pipeline.layout import Layout
 from seqcal.pipeline.plan import Plan
 
 ROOT = Path(__file__).parents[2]
@@ -116,11 +118,14 @@ def test_each_shipped_config_holds_the_papers_ten_methods(path):
 
 
 @pytest.mark.skipif("SEQCAL_DATA" not in os.environ, reason="SEQCAL_DATA names no real data")
-def test_the_workstation_config_finds_its_test_sets():
+def test_the_workstation_config_finds_its_data_and_downloads_nothing():
     config = yaml.safe_load((ROOT / "config/workstation.yaml").read_text())
-    (reader,) = read_config(config, "").benchmarks["english"].data.test
-    parts = reader.source.parts(Path(os.environ["SEQCAL_DATA"]))
-    assert sum(1 for part in parts for _ in part()) == 8532
+    experiment = read_config(config | {"data_root": os.environ["SEQCAL_DATA"]}, "")
+    plan, data = DownloadPlan(experiment, Layout("any")), experiment.benchmarks["english"].data
+    for readers, count in ((data.validation, 7661), (data.test, 8532)):
+        parts = (part for each in map(plan.place, readers) for part in each.source.parts(each.root))
+        assert sum(1 for part in parts for _ in part()) == count
+    assert not plan.downloads
 
 
 def test_the_conda_environment_has_all_that_the_jobs_import():
