@@ -42,7 +42,7 @@ def test_a_new_promise_reruns_nothing_that_runs_a_model(project):
         (CODE + "losses/casls.py", "= 0.05", "= 0.06", {"finetune": 1}),
         (CODE + "errors.py", "did you mean", "perhaps", {}),
         (CODE + "alignment.py", "= 2, 1", "= 1, 1", {"finetune": 1}),
-        (CODE + "study/measure.py", '"all"', '"pool"', {}),
+        (CODE + "study/measure.py", '"cer"', '"ter"', {}),
         # Only the further seed waits for its method's choice, and then comes from the archive.
         (CODE + "recipe/ngrams.py", "ORDER = 6", "ORDER = 5", {"finetune": 1}),
         (CODE + "catalog.py", '"nll": E', '"new": Entry("a:b"), "nll": E', {}),
