@@ -17,7 +17,7 @@ from seqcal.pipeline.needs import memory, minutes
 from seqcal.pipeline.plan import Plan
 from seqcal.pipeline.recovery import clear_stale_locks
 
-min_version("9.10")
+min_version("9.27")
 
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "seqcal.yaml"))
 IMGAUG_ENVIRONMENT = str(Path(workflow.basedir, "envs", "imgaug.yaml"))
@@ -50,6 +50,11 @@ if workflow.is_main_process:  # a cluster's jobs read this file too
     clear_stale_locks()
 if plan.missing and workflow.output_settings.dryrun:
     logger.warning(plan.missing)
+
+# Under a rate limit, each finished job leaves Snakemake choosing jobs once more every second, which
+# soon takes a core from the rest.
+if workflow.local_exec and workflow.scheduling_settings:
+    workflow.scheduling_settings.max_jobs_per_timespan = None
 
 # Sums round differently for each count of threads, and NumPy's would follow --cores.
 shell.prefix("set -euo pipefail; export OPENBLAS_NUM_THREADS=1; ")

@@ -14,7 +14,8 @@ rule prepare:
         paths.log("prepare", "{store}"),
     benchmark:
         paths.timing("prepare", "{store}")
-    priority: 3
+    # A job for several cores must start first: small ones would never leave it enough at once.
+    priority: lambda wildcards: 100 if plan.processes[wildcards.store] > 1 else 3
     conda:
         ENVIRONMENT
     threads: lambda wildcards: plan.processes[wildcards.store]
