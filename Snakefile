@@ -51,11 +51,6 @@ if workflow.is_main_process:  # a cluster's jobs read this file too
 if plan.missing and workflow.output_settings.dryrun:
     logger.warning(plan.missing)
 
-# Under a rate limit, each finished job leaves Snakemake choosing jobs once more every second, which
-# soon takes a core from the rest.
-if workflow.local_exec and workflow.scheduling_settings:
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
 # Sums round differently for each count of threads, and NumPy's would follow --cores.
 shell.prefix("set -euo pipefail; export OPENBLAS_NUM_THREADS=1; ")
 
@@ -105,6 +100,10 @@ onstart:
     except InputError as error:
         raise WorkflowError(str(error)) from None
     write_graph(workflow.dag, Path(paths.graph))
+    # Under a rate limit, each finished job leaves Snakemake choosing jobs once more every second,
+    # which soon takes a core from the rest.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:
