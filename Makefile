@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: report test bench lint
 report: .venv/installed
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason
-	@ls reports/*/report.html
+	@sed -n 's|^name: *\([^ #]*\).*|reports/\1/report.html|p' config.yaml
 
 test: .venv/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup

@@ -1,7 +1,7 @@
 """Redrawing the workstation report after a template edit, through Snakemake.
 
 That experiment takes hours, so a stand-in is timed: its own config and whole job graph, with
-Snakemake's records, over empty data and outputs, and made-up tables of the real size.
+Snakemake's records, over empty data and outputs, and the committed tables.
 """
 
 import os
@@ -36,15 +36,13 @@ FILE_SUFFIXES = (".csv", ".html", ".json", ".parquet", ".safetensors")
 
 def write_project(folder: Path, quick: bool) -> None:
     """With a copy of the package, whose template can be edited."""
-    from benchmarks.workstation_tables import write_tables
-
     for name in ("Snakefile", "config", "envs", "workflow"):
         (folder / name).symlink_to(CHECKOUT / name)
     shutil.copytree(CHECKOUT / "src", folder / "src")
     experiment = read_config(yaml.safe_load((CHECKOUT / CONFIG).read_text()), CONFIG)
     for path in data_files(experiment):
         create(folder / experiment.data_root / path)
-    write_tables(experiment, folder / "results" / experiment.name)
+    shutil.copytree(CHECKOUT / "reports" / experiment.name, folder / "results" / experiment.name)
 
 
 def data_files(experiment: Experiment) -> Iterator[Path]:

@@ -207,3 +207,10 @@ def test_given_weights_replace_base_training(copy):
         source / "weights.safetensors"
     ).read_bytes()
     assert json.loads((given / "calibrator.json").read_text())["decoding"]["beam"] == 3
+
+
+def test_jobs_are_chosen_only_when_one_has_finished(copy):
+    """Under Snakemake's rate limit it would choose again every second, and ever more often."""
+    done = copy.seqcal("run", "--cores", 1, "--verbose", "--forcerun", "collect")
+    printed = done.stdout + done.stderr
+    assert 0 < printed.count("Resources before job selection") <= printed.count("Finished jobid")
